@@ -1,0 +1,16 @@
+export type RuleId = `${string}/${string}`;
+export type Level = 'error' | 'warning' | 'info';
+
+/** Says that a rule fired. `message` is one sentence on what happened; `pointer` is into the JSON as received. */
+export type Report = (rule: RuleId, message: string, pointer?: string) => void;
+
+export interface Finding {
+  rule: RuleId;
+  level: Level;
+  message: string;
+  pointer: string;
+  /** How often the same cause occurred. */
+  count: number;
+  /** Index of the first event that showed it. A card's findings have none. */
+  event?: number;
+}
