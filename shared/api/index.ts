@@ -1,4 +1,5 @@
 import { agentsApi, type AgentEvents } from './agents';
+import { authApi, type AuthEvents } from './auth';
 import { callsApi } from './calls';
 import { demoApi } from './demo';
 import type { Client } from './method';
@@ -9,6 +10,7 @@ import { stateApi } from './state';
 /** Every method of the engine, by group. The window and the browser call these and nothing else. */
 export const api = {
   agents: agentsApi,
+  auth: authApi,
   calls: callsApi,
   demo: demoApi,
   push: pushApi,
@@ -18,4 +20,4 @@ export const api = {
 export type Api = typeof api;
 export type EngineClient = { [Group in keyof Api]: Client<Api[Group]> };
 
-export type EngineEvents = AgentEvents & PushEvents & RecordingEvents;
+export type EngineEvents = AgentEvents & AuthEvents & PushEvents & RecordingEvents;

@@ -1,0 +1,5 @@
+export const authApi = {};
+
+export interface AuthEvents {
+  authChanged: { address: string };
+}
