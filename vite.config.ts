@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+
+const NODE_ENTRIES = { cli: 'cli/main.ts', main: 'electron/main.ts', worker: 'electron/recorder/worker.ts' };
+/** Electron supplies the first; the others hold native files. Everything else is bundled. */
+const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
+const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
+const here = import.meta.dirname;
+
+export default defineConfig(({ mode }) => ({
+  root: mode === 'test' ? here : `${here}/renderer`,
+  cacheDir: `${here}/.cache/vite`,
+  // Browser mode serves the page under its token, so every address in it is relative.
+  base: mode === 'test' ? '/' : './',
+  plugins: [react()],
+  worker: { format: 'es' },
+  build: { emptyOutDir: true, reportCompressedSize: false },
+  environments: {
+    client: {
+      build: { outDir: `${here}/dist/renderer`, target: 'es2023', chunkSizeWarningLimit: 8000, license },
+    },
+    node: {
+      consumer: 'server',
+      resolve: { noExternal: true, external: EXTERNAL },
+      build: {
+        outDir: `${here}/dist/node`,
+        target: 'node20.19',
+        copyPublicDir: false,
+        license,
+        rolldownOptions: {
+          input: Object.fromEntries(
+            Object.entries(NODE_ENTRIES)
+              .map(([name, path]) => [name, `${here}/${path}`] as const)
+              .filter(([, path]) => existsSync(path)),
+          ),
+          // One flat folder, so that `new URL('./worker.js', import.meta.url)` is right in every chunk.
+          output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false },
+        },
+      },
+    },
+    preload: {
+      consumer: 'server',
+      resolve: { noExternal: true, external: EXTERNAL },
+      build: {
+        outDir: `${here}/dist/preload`,
+        copyPublicDir: false,
+        // A sandboxed preload script cannot be an ES module.
+        rolldownOptions: {
+          input: `${here}/electron/preload.ts`,
+          output: { format: 'cjs', entryFileNames: '[name].cjs' },
+        },
+      },
+    },
+  },
+  test: {
+    // Generous, so that only a hang fails on a busy machine.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.{ts,tsx}'] } },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          include: ['test/integration/**/*.test.ts'],
+          globalSetup: ['test/support/build-node.ts'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'interop',
+          include: ['test/interop/**/*.test.ts'],
+          globalSetup: ['test/support/build-node.ts', 'test/interop/global-setup.ts'].filter((path) =>
+            existsSync(path),
+          ),
+        },
+      },
+    ],
+  },
+}));
