@@ -1,0 +1,83 @@
+import { textOf, utf8 } from './byte-text';
+import { isSearchable } from './common-values';
+import { FIELD_MARKERS, type FieldMarker } from './json-fields';
+import { PatternIndex } from './pattern-index';
+import { spellingsOf, type Spelling } from './spellings';
+
+// A tap can meet a new token in every request, so only the latest values learned from traffic are searched for.
+const LEARNED_LIMIT = 512;
+
+/** The secret values to mask wherever they appear. */
+export class SecretSet {
+  private readonly given = new Set<string>();
+  private learned = new Set<string>();
+  private searchable = 0;
+  private built?: PatternIndex<Spelling | FieldMarker>;
+
+  add(values: readonly string[]): void {
+    for (const value of values) this.insert(this.given, value.trim());
+  }
+
+  /** Adds a value met in a credential field. Returns whether there is now more to search for. */
+  learn(found: string): boolean {
+    const value = found.trim();
+    // Deleting first moves a value that is still in use to the newest place.
+    if (this.learned.delete(value)) {
+      this.learned.add(value);
+      return false;
+    }
+    if (this.given.has(value) || !isSearchable(value)) return false;
+    if (this.learned.size >= 2 * LEARNED_LIMIT) {
+      this.learned = new Set([...this.learned].slice(-LEARNED_LIMIT));
+      this.built = undefined;
+    }
+    this.insert(this.learned, value);
+    return true;
+  }
+
+  /** Whether this very value was added, however short. */
+  has(value: string): boolean {
+    return this.given.has(value);
+  }
+
+  get isEmpty(): boolean {
+    return this.searchable === 0;
+  }
+
+  /** Every spelling of every secret, and the names of the fields that hold secrets. */
+  get index(): PatternIndex<Spelling | FieldMarker> {
+    if (!this.built) {
+      this.built = new PatternIndex();
+      for (const marker of FIELD_MARKERS) this.built.add(marker);
+      for (const value of new Set([...this.given, ...this.learned])) this.indexValue(value);
+    }
+    return this.built;
+  }
+
+  appearsIn(bytes: Uint8Array): boolean {
+    return !this.isEmpty && this.index.search(bytes).some(({ pattern }) => 'mask' in pattern);
+  }
+
+  maskText(text: string): string {
+    if (this.isEmpty) return text;
+    const bytes = utf8.encode(text);
+    let changed = false;
+    for (const { pattern, start } of this.index.search(bytes)) {
+      if (!('mask' in pattern)) continue;
+      bytes.set(pattern.mask, start);
+      changed = true;
+    }
+    return changed ? textOf(bytes) : text;
+  }
+
+  private insert(values: Set<string>, value: string): void {
+    if (!value || values.has(value)) return;
+    values.add(value);
+    if (isSearchable(value)) this.searchable++;
+    if (this.built) this.indexValue(value);
+  }
+
+  private indexValue(value: string): void {
+    if (isSearchable(value)) for (const spelling of spellingsOf(value)) this.built!.add(spelling);
+  }
+}
