@@ -1,0 +1,17 @@
+export * from './badge';
+export * from './button';
+export * from './classes';
+export * from './dialog';
+export * from './error-boundary';
+export * from './feedback';
+export * from './form';
+export * from './menu';
+export * from './persist-store';
+export * from './split';
+export * from './split-invisible';
+export * from './tabs';
+export * from './theme';
+export { attempt, toast } from './toast-store';
+export * from './untrusted-text';
+export * from './use-pull';
+export * from './virtual-list';
