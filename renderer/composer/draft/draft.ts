@@ -1,0 +1,54 @@
+import type { CallRequest } from '../../../shared/api/calls';
+import type { Agent } from '../../../shared/card/agent';
+import { stringifyJson, type JsonObject } from '../../../shared/json/json';
+import type { Operation } from '../../../shared/protocol/wire';
+
+/** A request being written. `params` is the one source of truth for the form and the JSON view. */
+export interface Draft extends Omit<CallRequest, 'recordingId'> {
+  /** The params of the operations that the user switched away from. */
+  shelved?: Partial<Record<Operation, string>>;
+  /** Free for other features, by feature name. It is stored with the draft, so it must be plain JSON. */
+  extras?: Record<string, unknown>;
+}
+
+export type Mode = 'wait' | 'stream' | 'poll' | 'push';
+
+export function sendsMessage(operation: Operation): boolean {
+  return operation === 'SendMessage' || operation === 'SendStreamingMessage';
+}
+
+export function formatParams(params: JsonObject): string {
+  return stringifyJson(params, 2);
+}
+
+export function messageParams(text: string): string {
+  return formatParams({ message: { parts: [{ text }] } });
+}
+
+/** The member of an operation's params that names the task. */
+export function taskIdKey(operation: Operation): 'id' | 'taskId' | undefined {
+  if (operation.includes('PushNotificationConfig')) return 'taskId';
+  return ['GetTask', 'CancelTask', 'SubscribeToTask'].includes(operation) ? 'id' : undefined;
+}
+
+export function startingParams(operation: Operation, taskId = ''): string {
+  if (sendsMessage(operation)) return messageParams('');
+  const key = taskIdKey(operation);
+  return formatParams(key ? { [key]: taskId } : {});
+}
+
+export function defaultOperation(agent: Pick<Agent, 'streaming'> | undefined): Operation {
+  return agent?.streaming ? 'SendStreamingMessage' : 'SendMessage';
+}
+
+export function modeOf(draft: Draft): Mode {
+  return draft.follow ?? (draft.operation === 'SendStreamingMessage' ? 'stream' : 'wait');
+}
+
+export function withMode(draft: Draft, mode: Mode): Draft {
+  return {
+    ...draft,
+    operation: mode === 'stream' ? 'SendStreamingMessage' : 'SendMessage',
+    follow: mode === 'poll' || mode === 'push' ? mode : undefined,
+  };
+}
