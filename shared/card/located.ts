@@ -1,0 +1,61 @@
+import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
+
+/** A place in a card's JSON, which may be empty or hold the wrong type. Reading from it never throws. */
+export class Located {
+  constructor(
+    readonly value: Json | undefined,
+    readonly pointer = '',
+  ) {}
+
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get object(): JsonObject | undefined {
+    return isJsonObject(this.value) ? this.value : undefined;
+  }
+
+  get text(): string | undefined {
+    const { value } = this;
+    return typeof value === 'string' || typeof value === 'number' || value instanceof ExactNumber
+      ? String(value)
+      : undefined;
+  }
+
+  get flag(): boolean | undefined {
+    if (typeof this.value === 'boolean') return this.value;
+    return this.value === 'true' || this.value === 'false' ? this.value === 'true' : undefined;
+  }
+
+  /** A lone value counts as a list of one. */
+  get items(): Located[] {
+    if (Array.isArray(this.value))
+      return this.value.map((item, index) => new Located(item, `${this.pointer}/${index}`));
+    return this.present ? [this] : [];
+  }
+
+  get texts(): string[] | undefined {
+    return this.present ? this.items.flatMap((item) => item.text ?? []) : undefined;
+  }
+
+  get entries(): [string, Located][] {
+    return Object.keys(this.object ?? {}).map((key) => [key, this.exactly(key)]);
+  }
+
+  /** The first of these members that is present, in camelCase or snake_case. */
+  get(name: string, ...otherNames: string[]): Located {
+    for (const candidate of [name, ...otherNames]) {
+      const camel = this.exactly(candidate);
+      if (camel.present) return camel;
+      const snake = this.exactly(candidate.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+      if (snake.present) return snake;
+    }
+    return this.exactly(name);
+  }
+
+  exactly(key: string): Located {
+    const { object } = this;
+    const value = object && Object.hasOwn(object, key) ? object[key] : undefined;
+    return new Located(value, `${this.pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
+  }
+}

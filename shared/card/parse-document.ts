@@ -1,0 +1,70 @@
+import { formatBytes } from '../format';
+import { isJsonObject, parseJson, type Json } from '../json/json';
+import { messageOf, UserError } from '../user-error';
+import { Located } from './located';
+
+/** The limits on a card, a catalogue and a key set. */
+export const MAX_DOCUMENT_BYTES = 4_000_000;
+const MAX_DEPTH = 100;
+
+export function tooLarge(what: string, code?: string): UserError {
+  return new UserError(`${what} is larger than the limit of ${formatBytes(MAX_DOCUMENT_BYTES)}.`, code);
+}
+
+export function decodeDocument(bytes: Uint8Array, what: string, code?: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${what} is not UTF-8 text, as JSON must be.`, code);
+  }
+}
+
+/** Parses a card, a catalogue or a key set. `what` starts the sentence that says why it could not be. */
+export function parseDocument(text: string, what: string, code?: string): Json {
+  if (text.length > MAX_DOCUMENT_BYTES) throw tooLarge(what, code);
+  if (text.trim() === '') throw new UserError(`${what} is empty.`, code);
+  if (/^\s*</.test(text)) throw new UserError(`${what} is an HTML page, not JSON.`, code);
+  let plain: Json;
+  try {
+    plain = JSON.parse(text) as Json;
+  } catch (error) {
+    throw new UserError(`${what} is not valid JSON: ${syntaxProblem(text, messageOf(error))}.`, code);
+  }
+  if (isDeeper(plain, MAX_DEPTH)) throw new UserError(`${what} is nested more than ${MAX_DEPTH} levels deep.`, code);
+  return parseJson(text);
+}
+
+function syntaxProblem(text: string, message: string): string {
+  const [, problem, position] = /^(.*?)(?: in JSON)? at position (\d+)/s.exec(message) ?? [];
+  if (position === undefined) return message.replace(/ is not valid JSON$/, '').replace(/\s+/g, ' ');
+  const before = text.slice(0, Number(position));
+  const lines = before.split(/\r\n?|\n/);
+  const rest = text.slice(before.length);
+  let cause = problem!;
+  if (/^\/[/*]/.test(rest)) cause = 'JSON allows no comments';
+  else if (/^[}\]]/.test(rest) && before.trimEnd().endsWith(',')) cause = 'JSON allows no comma after the last member';
+  else if (/^['‘“]/.test(rest)) cause = 'JSON needs straight double quotes';
+  return `${cause} (line ${lines.length}, column ${lines.at(-1)!.length + 1})`;
+}
+
+function isDeeper(value: Json | undefined, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((member) => isDeeper(member as Json, levels - 1));
+}
+
+/** Tells a card, however broken, from the other JSON that a server may answer with. */
+export function looksLikeCard(json: Json): boolean {
+  if (!isJsonObject(json)) return false;
+  const card = new Located(json);
+  if (card.get('supportedInterfaces', 'skills', 'defaultInputModes', 'preferredTransport').present) return true;
+  return card.get('name').present && card.get('url', 'capabilities', 'protocolVersion', 'description').present;
+}
+
+/** The entries of a catalogue: a list, bare or under a usual name. */
+export function catalogueItems(json: Json): Located[] | undefined {
+  const root = new Located(json);
+  if (Array.isArray(json)) return root.items;
+  if (root.get('supportedInterfaces', 'skills').present) return undefined;
+  const list = root.get('agents', 'agentCards', 'cards', 'items');
+  return Array.isArray(list.value) ? list.items : undefined;
+}
