@@ -1,0 +1,28 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { DiffViewProps } from './diff-view';
+import styles from './editor.module.css';
+import { createModel, EDITOR_OPTIONS, monaco } from './monaco';
+
+export default function MonacoDiff({ before, after, label, language = 'json' }: DiffViewProps): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    const editor = monaco.editor.createDiffEditor(container.current!, {
+      ...EDITOR_OPTIONS,
+      readOnly: true,
+      hideUnchangedRegions: { enabled: true },
+      renderOverviewRuler: false,
+      renderGutterMenu: false,
+    });
+    const models = { original: createModel(before, language), modified: createModel(after, language) };
+    editor.setModel(models);
+    editor.updateOptions({ originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` });
+    return () => {
+      editor.dispose();
+      models.original.dispose();
+      models.modified.dispose();
+    };
+  }, [before, after, label, language]);
+
+  return <div ref={container} className={styles.surface} />;
+}
