@@ -1,0 +1,33 @@
+import { InMemoryPushNotificationStore } from '@a2a-js/sdk/server';
+import { Router } from 'express';
+import { guardExtendedCard, guardExtendedCardOnGrpc } from './demo-auth';
+import { DemoPushSender } from './demo-push-sender';
+import { DemoRequestHandler } from './demo-request-handler';
+import { LINKED_SAMPLE } from './samples/samples';
+import { type SdkServer, startSdkServer } from './sdk-server';
+import { answer } from './skills';
+import { TurnExecutor } from './turn-executor';
+
+export type DemoAgent = SdkServer;
+
+/** Starts the demo agent on loopback, on every binding, in 1.0 and 0.3. */
+export async function startDemoAgent(ports: { port?: number; grpcPort?: number } = {}): Promise<DemoAgent> {
+  const executor = new TurnExecutor((turn) => answer(turn, server.url));
+  const pushStore = new InMemoryPushNotificationStore();
+  const pushSender = new DemoPushSender(pushStore);
+  const files = Router().get(LINKED_SAMPLE.path, (_request, response) => {
+    response.type(LINKED_SAMPLE.mediaType).send(LINKED_SAMPLE.bytes());
+  });
+  const server: SdkServer = await startSdkServer(
+    ({ interfaces }) => new DemoRequestHandler(interfaces, executor, pushStore, pushSender),
+    { ...ports, middleware: [guardExtendedCard, files], grpcInterceptors: [guardExtendedCardOnGrpc] },
+  );
+  return {
+    ...server,
+    async close() {
+      executor.stopAll();
+      pushSender.close();
+      await server.close();
+    },
+  };
+}
