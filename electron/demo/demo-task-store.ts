@@ -2,7 +2,7 @@ import type { Artifact, ListTasksRequest, ListTasksResponse, Part, Task } from '
 import { InMemoryTaskStore, type ServerCallContext, type TaskStore } from '@a2a-js/sdk/server';
 
 const MAX_TASKS = 1000;
-const MAX_TEXT_PARTS = 256;
+const MAX_TEXT_PARTS = 64;
 
 /**
  * The SDK loads and saves the task for every event, and its own store copies all of it each time, so a long stream
