@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 
 const NODE_ENTRIES = { cli: 'cli/main.ts', main: 'electron/main.ts', worker: 'electron/recorder/worker.ts' };
@@ -8,12 +9,21 @@ const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 const here = import.meta.dirname;
 
+/** Monaco's JSON mode imports every editor feature for its side effects. The page imports those it uses. */
+const chosenMonacoFeatures: Plugin = {
+  name: 'chosen-monaco-features',
+  transform: {
+    filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js/ },
+    handler: (code) => code.replace(/^import '.*';$/gm, ''),
+  },
+};
+
 export default defineConfig(({ mode }) => ({
   root: mode === 'test' ? here : `${here}/renderer`,
   cacheDir: `${here}/.cache/vite`,
   // Browser mode serves the page under its token, so every address in it is relative.
   base: mode === 'test' ? '/' : './',
-  plugins: [react()],
+  plugins: [react(), chosenMonacoFeatures],
   worker: { format: 'es' },
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {

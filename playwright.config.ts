@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  globalSetup: './test/support/build-all.ts',
+  // Generous, so that only a hang fails on a busy machine.
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  // Windows on a real display would take the focus from each other.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  outputDir: 'test-results/e2e',
+  testDir: 'test/e2e',
+});
