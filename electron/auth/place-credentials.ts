@@ -1,0 +1,60 @@
+import type { Placement } from '../../shared/auth/credential';
+import { headerFields, urlFields } from '../../shared/masking/credential-fields';
+import { grpcPathsOf } from '../../shared/masking/protobuf-fields';
+import { headerValue, mergeHeaders, type Header, type WireRequest } from '../../shared/protocol/wire';
+import { UserError } from '../../shared/user-error';
+
+export const isMask = (value: string): boolean => /^\*{3,}$/.test(value);
+const isMasked = (header: Header): boolean =>
+  headerFields(header).some(({ value }) => isMask(value)) || isMask(header[1]);
+
+function withQuery(request: WireRequest, { name, value }: Placement): WireRequest {
+  const url = new URL(request.url);
+  const given = url.searchParams.get(name);
+  if (given !== null && !isMask(given)) return request;
+  // The other parameters keep their spelling, which URLSearchParams would change.
+  const others = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !new URLSearchParams(pair).has(name));
+  url.search = [...others, `${encodeURIComponent(name)}=${encodeURIComponent(value)}`].join('&');
+  return { ...request, url: url.href };
+}
+
+/** Adds one credential. A header that the user wrote, or removed, wins over it, unless it holds only a mask. */
+export function placeCredential(
+  request: WireRequest,
+  placement: Placement,
+  customHeaders: readonly Header[],
+): WireRequest {
+  // A gRPC call has no query, so metadata is the only place for such a key.
+  if (placement.in === 'query' && !grpcPathsOf(request.url)) return withQuery(request, placement);
+  const name = placement.in === 'cookie' ? 'Cookie' : placement.name;
+  const given = headerValue(request.headers, name) ?? headerValue(customHeaders, name);
+  let { value } = placement;
+  if (/[^\t -~]/.test(value)) {
+    throw new UserError(
+      `The credential for ${name} holds a line break or another character that a header cannot carry.`,
+      'usage',
+    );
+  }
+  if (placement.in === 'cookie' && given !== '') {
+    const others = (given?.split(/;\s*/) ?? []).filter((pair) => !pair.startsWith(`${placement.name}=***`));
+    if (others.some((pair) => pair.startsWith(`${placement.name}=`))) return request;
+    value = [...others, `${placement.name}=${value}`].join('; ');
+  } else if (given !== undefined && !isMasked([name, given])) return request;
+  return { ...request, headers: mergeHeaders(request.headers, [[name, value]]) };
+}
+
+export function maskedSecretError(where: string): UserError {
+  return new UserError(
+    `${where} holds a mask, not the secret, which is no longer held. Enter it again.`,
+    'masked-secret',
+  );
+}
+
+export function refuseMasks({ url, headers }: WireRequest): void {
+  const masked = headers.find(isMasked);
+  if (masked) throw maskedSecretError(`The ${masked[0]} header`);
+  if (urlFields(url).some(({ value }) => isMask(value))) throw maskedSecretError('The URL');
+}

@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import tls from 'node:tls';
+import { messageOf, UserError } from '../../shared/user-error';
+import type { TlsOptions } from './connection-options';
+
+// Where Debian, Red Hat, SUSE, Alpine and macOS keep their roots. Node reads the system's store itself from 22.15.
+const BUNDLES = [
+  '/etc/ssl/certs/ca-certificates.crt',
+  '/etc/pki/tls/certs/ca-bundle.crt',
+  '/etc/ssl/ca-bundle.pem',
+  '/etc/ssl/cert.pem',
+];
+
+function readIfPresent(path: string | undefined): string[] {
+  try {
+    return path ? [readFileSync(path, 'utf8')] : [];
+  } catch {
+    return [];
+  }
+}
+
+function trustedRoots(): string[] {
+  const { getCACertificates } = tls as { getCACertificates?: (store: 'system') => string[] };
+  const system =
+    getCACertificates?.('system') ?? [process.env.SSL_CERT_FILE, ...BUNDLES].flatMap(readIfPresent).slice(0, 1);
+  return [...tls.rootCertificates, ...system, ...readIfPresent(process.env.NODE_EXTRA_CA_CERTS)];
+}
+
+function explain(error: unknown, { pfx, passphrase }: TlsOptions): UserError {
+  const reason = `${(error as NodeJS.ErrnoException).code} ${messageOf(error)}`;
+  const file = pfx ? 'PKCS#12 file' : 'private key';
+  if (/mac verify failure|bad.decrypt|bad.password|interrupted or cancelled/i.test(reason)) {
+    return new UserError(
+      passphrase ? `The passphrase of the ${file} is wrong.` : `The ${file} needs a passphrase.`,
+      'usage',
+    );
+  }
+  if (/key.(values|type).mismatch/i.test(reason)) {
+    return new UserError('The private key does not belong to the client certificate.', 'usage');
+  }
+  if (pfx && /unsupported/i.test(reason)) {
+    return new UserError('The PKCS#12 file uses an outdated cipher, such as RC2. Export it again with AES.', 'usage');
+  }
+  const doubt = passphrase && !pfx ? ' The passphrase may be wrong.' : '';
+  return new UserError(`The client certificate or its ${file} cannot be read (${messageOf(error)}).${doubt}`, 'usage');
+}
+
+/** The client's identity alone. Throws a UserError that names what is wrong with it. */
+export function identityContextOf(options: TlsOptions, ca?: string[]): tls.SecureContext {
+  const { cert, key, pfx, passphrase } = options;
+  try {
+    return tls.createSecureContext({ ca, cert, key, passphrase, pfx: pfx ? Buffer.from(pfx, 'base64') : undefined });
+  } catch (error) {
+    throw explain(error, options);
+  }
+}
+
+const contexts = new Map<string, tls.SecureContext>();
+
+/** Trusts Node's roots, the system's and the given CA. */
+export function secureContextOf(options: TlsOptions): tls.SecureContext {
+  const key = JSON.stringify(options);
+  if (!contexts.has(key)) {
+    contexts.set(
+      key,
+      identityContextOf(
+        options,
+        options.insecure && !options.ca ? undefined : [...trustedRoots(), ...(options.ca ? [options.ca] : [])],
+      ),
+    );
+  }
+  return contexts.get(key)!;
+}

@@ -1,0 +1,18 @@
+import { isJsonObject } from '../json/json';
+import type { JwtView } from './sign-in';
+
+function decodePart(part: string): unknown {
+  const binary = atob(part.replaceAll('-', '+').replaceAll('_', '/'));
+  return JSON.parse(new TextDecoder().decode(Uint8Array.from(binary, (character) => character.charCodeAt(0))));
+}
+
+/** What a JWT says, unverified. Undefined for any other token. */
+export function decodeJwt(token: string): JwtView | undefined {
+  const parts = token.split('.');
+  try {
+    const [header, claims] = parts.length === 3 ? parts.slice(0, 2).map(decodePart) : [];
+    return isJsonObject(header) && isJsonObject(claims) ? { header, claims } : undefined;
+  } catch {
+    return undefined;
+  }
+}

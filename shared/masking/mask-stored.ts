@@ -1,0 +1,58 @@
+import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { headerFields, isCredentialName, maskFields, urlFields } from './credential-fields';
+import type { SecretSet } from './secret-set';
+import { MASK } from './spellings';
+
+// Outside headers and URLs, a member called `key` or `auth` is more often structure than a secret.
+const SECRET_MEMBER = /^(credentials|password|passphrase|api_?key)$|(?<!page_?)token$|secret$/i;
+// In text that is being typed, and so is not JSON yet.
+const SECRET_MEMBER_TEXT =
+  /("(?:credentials|password|(?:access_?|refresh_?)?token|client_?secret)"\s*:\s*")([^"\n]+)/gi;
+const HEADER_LINE = /^([\w-]+)(:[ \t]*)(.+)$/gm;
+
+const maskHeader = (name: string, value: string): string => maskFields(value, headerFields([name, value]));
+
+function maskString(text: string): string {
+  if (/^https?:\/\/\S+$/.test(text)) return maskFields(text, urlFields(text));
+  if (!/^\s*[[{]/.test(text))
+    return text.replace(
+      HEADER_LINE,
+      (_, name: string, gap: string, value: string) => name + gap + maskHeader(name, value),
+    );
+  try {
+    const value = parseJson(text);
+    const masked = stringifyJson(maskValue(value));
+    return masked === stringifyJson(value) ? text : text.includes('\n') ? stringifyJson(parseJson(masked), 2) : masked;
+  } catch {
+    return text.replace(SECRET_MEMBER_TEXT, (_, name: string, value: string) => name + MASK.repeat(value.length));
+  }
+}
+
+function maskMember(owner: JsonObject, key: string, value: Json): Json {
+  if (typeof value !== 'string') return maskValue(value);
+  if (SECRET_MEMBER.test(key) || (key === 'value' && owner.type === 'apiKey')) return MASK.repeat(value.length);
+  const name = key === 'value' ? (owner.name ?? owner.key) : key;
+  const isHeader = typeof name === 'string' && (key === 'value' || /-|^(cookie|authorization)$/i.test(name));
+  return isHeader && (isCredentialName(name) || /^cookie$/i.test(name)) ? maskHeader(name, value) : maskString(value);
+}
+
+function maskValue(value: Json): Json {
+  if (typeof value === 'string') return maskString(value);
+  if (Array.isArray(value)) {
+    const [name, text] = value;
+    const isPair = value.length === 2 && typeof name === 'string' && typeof text === 'string';
+    return isPair ? [maskString(name), maskString(maskHeader(name, text))] : value.map(maskValue);
+  }
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, maskMember(value, key, member ?? null)]),
+  );
+}
+
+/**
+ * Masks a draft or other saved state: known secrets, and whatever stands in a credential's place in headers, URLs and
+ * JSON at any depth. It learns nothing, because a draft holds every prefix of a secret while that is typed.
+ */
+export function maskStored(text: string, secrets: SecretSet): string {
+  return secrets.maskText(maskString(text));
+}
