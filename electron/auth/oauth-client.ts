@@ -140,15 +140,15 @@ export class OAuthClient {
       (configuration) => oauth.refreshTokenGrant(configuration, token),
       this.credential.refreshUrl || undefined,
     );
-    return this.withTokens({ ...reply, refresh_token: reply.refresh_token ?? token });
+    return this.withTokens(reply, token);
   }
 
-  withTokens(reply: oauth.TokenEndpointResponse): OAuthCredential {
+  withTokens(reply: oauth.TokenEndpointResponse, earlierRefreshToken?: string): OAuthCredential {
     const obtainedAt = Date.now();
     const expiresAt = reply.expires_in === undefined ? undefined : obtainedAt + reply.expires_in * 1000;
     const tokens: Tokens = {
       access: reply.access_token,
-      refresh: reply.refresh_token,
+      refresh: reply.refresh_token ?? earlierRefreshToken,
       obtainedAt,
       expiresAt,
       scope: reply.scope,
