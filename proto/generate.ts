@@ -82,7 +82,11 @@ function tableSource(name: string, table: SchemaTable): string {
 }
 
 const plugin = [process.execPath, fileURLToPath(import.meta.resolve('@bufbuild/protoc-gen-es/bin/protoc-gen-es'))];
-const template = { version: 'v2', clean: true, plugins: [{ local: plugin, out: OUT, opt: 'target=ts,json_types=true' }] };
+const template = {
+  version: 'v2',
+  clean: true,
+  plugins: [{ local: plugin, out: OUT, opt: 'target=ts,json_types=true' }],
+};
 buf('generate', '--template', JSON.stringify(template));
 
 const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, buf('build', '--output', '-')));
