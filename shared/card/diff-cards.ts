@@ -1,0 +1,57 @@
+import { excerpt } from '../format';
+import { parseJson, stringifyJson, type Json } from '../json/json';
+import { Located } from './located';
+
+export interface CardChange {
+  kind: 'added' | 'removed' | 'changed';
+  /** Into the newer card, or for a removal into the older. */
+  pointer: string;
+  before?: string;
+  after?: string;
+}
+
+/** What differs between two cards, in any order of members. Signatures are left out: some servers sign every reply anew. */
+export function diffCards(before: string, after: string): CardChange[] {
+  const unsigned = (text: string): Located =>
+    new Located({ ...new Located(parseJson(text)).object, signatures: undefined });
+  return compare(unsigned(before), unsigned(after));
+}
+
+function compare(before: Located, after: Located): CardChange[] {
+  if (before.object && after.object) {
+    const keys = new Set([...Object.keys(before.object), ...Object.keys(after.object)]);
+    return [...keys].flatMap((key) => compare(before.exactly(key), after.exactly(key)));
+  }
+  if (Array.isArray(before.value) && Array.isArray(after.value)) return compareLists(before.items, after.items);
+  const [was, is] = [before, after].map(({ value }) => (value === undefined ? undefined : stringifyJson(value)));
+  if (was === is) return [];
+  if (was === undefined) return [{ kind: 'added', pointer: after.pointer, after: brief(after) }];
+  if (is === undefined) return [{ kind: 'removed', pointer: before.pointer, before: brief(before) }];
+  return [{ kind: 'changed', pointer: after.pointer, before: brief(before), after: brief(after) }];
+}
+
+/** Skills, extensions and plain values are paired by identity, so that one insertion is one change. */
+function compareLists(before: Located[], after: Located[]): CardChange[] {
+  const identity = (item: Located, index: number): string => item.get('id', 'uri').text ?? item.text ?? `#${index}`;
+  const keyed = (items: Located[]): Map<string, Located> => {
+    const map = new Map<string, Located>();
+    items.forEach((item, index) => map.set(map.has(identity(item, index)) ? `#${index}` : identity(item, index), item));
+    return map;
+  };
+  const [old, current] = [keyed(before), keyed(after)];
+  const nothing = new Located(undefined);
+  return [...new Set([...old.keys(), ...current.keys()])].flatMap((key) =>
+    compare(old.get(key) ?? nothing, current.get(key) ?? nothing),
+  );
+}
+
+function brief({ value }: { value: Json | undefined }): string {
+  return excerpt(stringifyJson(value), 160);
+}
+
+/** The sentence for a card whose content changed while its `version` stayed. */
+export function unmovedVersion(before: string, after: string): string | undefined {
+  const [was, is] = [before, after].map((text) => new Located(parseJson(text)).get('version').text);
+  if (was !== is || !is) return undefined;
+  return `The card changed, but its version is still ${excerpt(is, 40)}, so clients that go by the version keep the old one.`;
+}
