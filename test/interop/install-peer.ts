@@ -20,18 +20,17 @@ interface Recipe {
 }
 
 const PYTHON_SERVER = ['uvicorn==0.38.0'];
+const JS_SERVER = ['express@5.3.0', '@grpc/grpc-js@1.14.7', '@bufbuild/protobuf@2.17.0'];
 
 const RECIPES = {
-  js: {
-    packages: ['@a2a-js/sdk@1.3.0', 'express@5.3.0', '@grpc/grpc-js@1.14.7', '@bufbuild/protobuf@2.17.0'],
-    install: npm,
-  },
+  js: { packages: ['@a2a-js/sdk@1.3.0', ...JS_SERVER], files: ['js-agent.mjs', 'js-script.mjs'], install: npm },
   'js-0.3': {
-    packages: ['@a2a-js/sdk@0.3.14', 'express@5.3.0', '@grpc/grpc-js@1.14.7', '@bufbuild/protobuf@2.17.0'],
+    packages: ['@a2a-js/sdk@0.3.14', ...JS_SERVER],
+    files: ['js-0.3-agent.mjs', 'js-script.mjs'],
     install: npm,
   },
   python: { packages: ['a2a-sdk[http-server,grpc,signing]==1.4.1', ...PYTHON_SERVER], install: pip },
-  'python-1.1.2': { packages: ['a2a-sdk[http-server,signing]==1.1.2', ...PYTHON_SERVER], install: pip },
+  'python-1.1.2': { packages: ['a2a-sdk[http-server,grpc,signing]==1.1.2', ...PYTHON_SERVER], install: pip },
   'python-0.3': { packages: ['a2a-sdk[http-server,grpc,signing]==0.3.26', ...PYTHON_SERVER], install: pip },
   go: { packages: [], files: ['go/go.mod', 'go/go.sum', 'go/main.go'], install: goBuild },
 } satisfies Record<string, Recipe>;
@@ -64,6 +63,12 @@ export async function installPeer(name: SdkName): Promise<string> {
     await rm(draft, { recursive: true, force: true });
   }
   return folder;
+}
+
+/** The version of the SDK that a peer runs. */
+export function sdkVersion(name: SdkName): string {
+  const pin = RECIPES[name].packages[0] ?? /a2a-go\/v2 v\S+/.exec(readFileSync(join(AGENTS, 'go/go.mod'), 'utf8'))![0];
+  return /[\d.]+$/.exec(pin)![0];
 }
 
 /** The interpreter of a Python peer, which is installed if need be. */
