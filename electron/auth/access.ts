@@ -2,14 +2,14 @@ import type { AuthConfig } from '../../shared/auth/auth-config';
 import { outlineOf, placementOf, secretsOf, slotOf, tidied, type Credential } from '../../shared/auth/credential';
 import { consentReason } from '../../shared/auth/origins';
 import type { ProxySetting } from '../../shared/auth/sign-in';
-import { secretsInHeader, urlFields } from '../../shared/masking/credential-fields';
+import { headerFields, secretsInHeader, urlFields } from '../../shared/masking/credential-fields';
 import { headerValue, type Header, type WireRequest } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import type { ConnectionOptions, TlsOptions } from '../transports/connection-options';
 import { isMask, maskedSecretError, placeCredential, refuseMasks } from './place-credentials';
-import { identitySecrets, Profiles, type Profile } from './profiles';
+import { identitySecrets, Profiles, refuseExpired, type Identity, type Profile } from './profiles';
 import { chooseProxy } from './proxies';
 import type { TokenKeeper } from './token-keeper';
 
@@ -38,6 +38,7 @@ export interface RunAccess {
   allowSecretInMessage?: boolean;
 }
 
+const REVEALABLE = 50;
 const PROTOCOL_HEADER = /^((x-)?a2a-(version|extensions)|accept|content-type|user-agent)$/i;
 
 function credentialsOf(auth: AuthConfig): Credential[] {
@@ -69,6 +70,7 @@ export function requireConsent(agent: string, url: string, allowed: readonly str
 /** Decides which credentials a request carries, and how its connection is made. */
 export class Access {
   readonly profiles: Profiles;
+  private readonly sent = new Map<string, Set<string>>();
   private run?: RunAccess;
   private keeper?: Promise<TokenKeeper>;
 
@@ -91,9 +93,10 @@ export class Access {
     const profile = await this.profiles.read(agent);
     const credentials = await this.heldCredentials(input, profile);
     const connection = await this.connectionOf(agent, profile, auth?.type === 'none' ? undefined : request.url);
-    const allowed = this.allowedOrigins(profile, input.allowOrigins);
     const ownHeaders = customHeaders.some(([name, value]) => value && !PROTOCOL_HEADER.test(name));
-    if (credentials.length > 0 || ownHeaders || connection.identityOrigin) requireConsent(agent, request.url, allowed);
+    const guarded = credentials.length > 0 || ownHeaders || connection.identityOrigin;
+    const allowed = guarded ? await this.allowedOrigins(agent, input.allowOrigins) : [];
+    if (guarded) requireConsent(agent, request.url, allowed);
 
     for (const { id, credential } of credentials) {
       const fresh =
@@ -103,6 +106,11 @@ export class Access {
       request = placeCredential(request, placementOf(fresh), customHeaders);
     }
     refuseMasks(request);
+    const fields = [...request.headers.flatMap((header) => headerFields(header)), ...urlFields(request.url)];
+    this.sent.set(
+      agent,
+      new Set([...(this.sent.get(agent) ?? []), ...fields.map(({ value }) => value)].slice(-REVEALABLE)),
+    );
     return { request, connection };
   }
 
@@ -128,8 +136,25 @@ export class Access {
     return this.connectionOf(agent, await this.profiles.read(agent), identifyTo);
   }
 
-  allowedOrigins(profile: Profile, more: readonly string[] = []): string[] {
-    return [...profile.allowedOrigins, ...(this.run?.allowOrigins ?? []), ...more];
+  /** The origins that the user agreed to, or chose in place of an address in the card. */
+  async allowedOrigins(agent: string, more: readonly string[] = []): Promise<string[]> {
+    const [profile, known] = await Promise.all([this.profiles.read(agent), this.core.agents.find(agent)]);
+    return [
+      ...profile.allowedOrigins,
+      ...Object.values(known?.overrides ?? {}),
+      ...(this.run?.allowOrigins ?? []),
+      ...more,
+    ];
+  }
+
+  /** The secrets that an agent was sent since launch or is sent now, as they appear in a request. Newest first. */
+  async heldSecrets(agent: string): Promise<string[]> {
+    const held = [...(this.sent.get(agent) ?? [])].reverse();
+    for (const { id } of (await this.profiles.read(agent)).credentials) {
+      const credential = await this.profiles.credential(agent, id);
+      if (credential) held.push(...secretsOf(credential), placementOf(credential).value.split(' ').at(-1)!);
+    }
+    return [...new Set(held)];
   }
 
   tokens(): Promise<TokenKeeper> {
@@ -178,8 +203,12 @@ export class Access {
 
   private async connectionOf(agent: string, profile: Profile, identifyTo?: string): Promise<ConnectionOptions> {
     const { ca = profile.ca, insecure = profile.insecure, ...given } = this.runFor(agent)?.tls ?? {};
-    let identity = identifyTo && (given.key || given.pfx) ? given : undefined;
-    if (identifyTo && profile.clientCertificate) identity ??= await this.profiles.identity(agent);
+    const secure = identifyTo?.startsWith('https:');
+    let identity: Identity | undefined = secure && (given.key || given.pfx) ? given : undefined;
+    if (secure && !identity && profile.clientCertificate) {
+      identity = await this.profiles.identity(agent);
+      if (identity) refuseExpired(profile.clientCertificate);
+    }
     return {
       tls: { ca, insecure, ...identity },
       identityOrigin: identity && new URL(identifyTo!).origin,

@@ -21,23 +21,30 @@ function withQuery(request: WireRequest, { name, value }: Placement): WireReques
   return { ...request, url: url.href };
 }
 
+export function checkPlacement({ in: place, name, value }: Placement): void {
+  if (place === 'query' ? !name : !/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+    throw new UserError(name ? `“${name}” cannot be the name of a ${place}.` : 'The API key needs a name.', 'usage');
+  }
+  if (place !== 'query' && /[^\t -~]/.test(value)) {
+    throw new UserError(
+      `The credential for ${name} holds a line break or another character that a header cannot carry.`,
+      'usage',
+    );
+  }
+}
+
 /** Adds one credential. A header that the user wrote, or removed, wins over it, unless it holds only a mask. */
 export function placeCredential(
   request: WireRequest,
   placement: Placement,
   customHeaders: readonly Header[],
 ): WireRequest {
+  checkPlacement(placement);
   // A gRPC call has no query, so metadata is the only place for such a key.
   if (placement.in === 'query' && !grpcPathsOf(request.url)) return withQuery(request, placement);
   const name = placement.in === 'cookie' ? 'Cookie' : placement.name;
   const given = headerValue(request.headers, name) ?? headerValue(customHeaders, name);
   let { value } = placement;
-  if (/[^\t -~]/.test(value)) {
-    throw new UserError(
-      `The credential for ${name} holds a line break or another character that a header cannot carry.`,
-      'usage',
-    );
-  }
   if (placement.in === 'cookie' && given !== '') {
     const others = (given?.split(/;\s*/) ?? []).filter((pair) => !pair.startsWith(`${placement.name}=***`));
     if (others.some((pair) => pair.startsWith(`${placement.name}=`))) return request;

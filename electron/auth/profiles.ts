@@ -1,5 +1,6 @@
 import { secretsOf, slotOf, withoutSecrets, type Credential } from '../../shared/auth/credential';
 import type { CertificateSummary, ProxySetting } from '../../shared/auth/sign-in';
+import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { TlsOptions } from '../transports/connection-options';
 
@@ -18,6 +19,13 @@ export interface Profile {
 
 export function identitySecrets({ key = '', passphrase = '' }: Identity): string[] {
   return [passphrase, ...(key.match(/^[\w+/]{64}$/gm) ?? [])];
+}
+
+/** Most servers only hang up on an expired client certificate, so the cause has to be named here. */
+export function refuseExpired({ subject, expiresAt }: CertificateSummary): void {
+  if (expiresAt > Date.now()) return;
+  const day = new Date(expiresAt).toISOString().slice(0, 10);
+  throw new UserError(`The client certificate (${subject}) expired on ${day}.`, 'sign-in');
 }
 
 /** The saved sign-ins. Nothing is cached, so that the window and the command line see each other's tokens. */

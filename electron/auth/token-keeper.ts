@@ -1,6 +1,6 @@
 import type { OAuthCredential, Tokens } from '../../shared/auth/credential';
 import { decodeJwt } from '../../shared/auth/jwt';
-import { readSecurity } from '../../shared/auth/security';
+import { findFlow, readSecurity } from '../../shared/auth/security';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
@@ -103,13 +103,10 @@ export class TokenKeeper {
   /** Takes the provider from the agent's card when the credential names none. */
   async withCardEndpoints(credential: OAuthCredential, address: string): Promise<OAuthCredential> {
     if (credential.tokenUrl || credential.discoveryUrl) return credential;
-    const { schemes, alternatives } = readSecurity((await this.core.agents.resolve(address)).card);
-    for (const scheme of schemes) {
-      const flow = scheme.type === 'oauth' ? scheme.flows.find(({ grant }) => grant === credential.grant) : undefined;
-      if (!flow) continue;
-      const required = alternatives.flat().find(({ id }) => id === scheme.id)?.scopes ?? [];
-      return { ...credential, ...flow.endpoints, scopes: credential.scopes.length > 0 ? credential.scopes : required };
-    }
-    return credential;
+    const { agents } = this.core;
+    const agent = (await agents.find(address)) ?? (await agents.resolve(address));
+    const flow = findFlow(readSecurity(agent.card), credential.grant);
+    const scopes = credential.scopes.length > 0 ? credential.scopes : (flow?.required ?? []);
+    return { ...credential, ...flow?.endpoints, scopes };
   }
 }

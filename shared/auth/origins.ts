@@ -1,9 +1,8 @@
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1?\]|0\.0\.0\.0)\.?$/i.test(hostname);
-}
+import { httpUrl, isLoopbackHost, isWildcardHost } from '../card/hosts';
 
-function webUrlOf(address: string): URL | undefined {
-  return /^https?:\/\//i.test(address) && URL.canParse(address) ? new URL(address) : undefined;
+/** Whether a connection to this host stays on this machine. */
+export function isLoopback(hostname: string): boolean {
+  return isLoopbackHost(hostname) || isWildcardHost(hostname);
 }
 
 function covers(trusted: URL, target: URL): boolean {
@@ -15,7 +14,7 @@ function covers(trusted: URL, target: URL): boolean {
 /** An origin as the user typed it, with or without its scheme. */
 export function normalOrigin(text: string): string | undefined {
   const typed = text.trim();
-  return webUrlOf(typed.includes('://') ? typed : `https://${typed}`)?.origin;
+  return httpUrl(typed.includes('://') ? typed : `https://${typed}`)?.origin;
 }
 
 /**
@@ -23,11 +22,11 @@ export function normalOrigin(text: string): string | undefined {
  * not compared, since gRPC usually has its own. A card from a file belongs to this machine.
  */
 export function consentReason(address: string, target: URL, allowed: readonly string[]): string | undefined {
-  const home = webUrlOf(address) ?? new URL('http://localhost');
-  const trusted = [home, ...allowed.flatMap((origin) => webUrlOf(normalOrigin(origin) ?? '') ?? [])];
+  const home = httpUrl(address) ?? new URL('http://localhost');
+  const trusted = [home, ...allowed.flatMap((origin) => httpUrl(normalOrigin(origin) ?? '') ?? [])];
   if (trusted.some((origin) => covers(origin, target))) return undefined;
   if (covers(target, home)) return `${target.origin} is not encrypted, unlike ${home.origin}`;
-  return webUrlOf(address)
+  return httpUrl(address)
     ? `${target.origin} is not the agent's own host, ${home.host}`
     : `${target.origin} is named only by the card`;
 }

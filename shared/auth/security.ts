@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from '../json/json';
+import type { OAuthFlows, SecurityRequirement, SecurityScheme } from '../card/card';
+import { readCard } from '../card/read-card';
 import { GRANTS, type Grant, type KeyLocation, type OAuthEndpoints } from './credential';
 
 export interface Flow {
@@ -27,99 +28,71 @@ export interface Security {
   skills: { name: string; alternatives: Requirement[] }[];
 }
 
-const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-const stringOf = (value: Json | undefined): string | undefined =>
-  typeof value === 'string' && value ? value : undefined;
-
-/** The members of an object under names without case or underscores, since cards spell them in several ways. */
-function loosely(value: Json | undefined): JsonObject {
-  return Object.fromEntries(
-    Object.entries(objectOf(value)).map(([name, member]) => [name.replaceAll('_', '').toLowerCase(), member]),
-  );
-}
-
-function readFlows(scheme: JsonObject): Flow[] {
-  const declared = loosely(scheme.flows);
-  const discoveryUrl = stringOf(scheme.openidconnecturl ?? scheme.oauth2metadataurl);
-  const named = GRANTS.filter((grant) => isJsonObject(declared[grant.toLowerCase()]));
+function flowsOf(declared: OAuthFlows, discoveryUrl: string | undefined): Flow[] {
   // A provider with metadata may offer any flow.
-  return [...named, ...GRANTS.filter((grant) => discoveryUrl && !named.includes(grant))].map((grant) => {
-    const flow = loosely(declared[grant.toLowerCase()]);
-    const endpoints = {
-      discoveryUrl,
-      authorizationUrl: stringOf(flow.authorizationurl),
-      deviceAuthorizationUrl: stringOf(flow.deviceauthorizationurl),
-      tokenUrl: stringOf(flow.tokenurl),
-      refreshUrl: stringOf(flow.refreshurl),
-    };
+  const grants = [
+    ...GRANTS.filter((grant) => declared[grant]),
+    ...GRANTS.filter((grant) => discoveryUrl && !declared[grant]),
+  ];
+  return grants.map((grant) => {
+    const { authorizationUrl, deviceAuthorizationUrl, tokenUrl, refreshUrl, scopes = {} } = declared[grant] ?? {};
     return {
       grant,
-      endpoints,
-      scopes: Object.fromEntries(
-        Object.entries(objectOf(flow.scopes)).map(([name, text]) => [name, stringOf(text) ?? '']),
-      ),
+      scopes,
+      endpoints: { discoveryUrl, authorizationUrl, deviceAuthorizationUrl, tokenUrl, refreshUrl },
     };
   });
 }
 
-function readKind(type: string, scheme: JsonObject): SchemeKind {
-  if (type.startsWith('apikey')) {
-    const location = stringOf(scheme.location ?? scheme.in)?.toLowerCase();
+function kindOf(scheme: SecurityScheme): SchemeKind {
+  const {
+    apiKeySecurityScheme: key,
+    httpAuthSecurityScheme: http,
+    oauth2SecurityScheme: oauth,
+    openIdConnectSecurityScheme: openId,
+  } = scheme;
+  if (key)
     return {
       type: 'apiKey',
-      in: location === 'query' || location === 'cookie' ? location : 'header',
-      name: stringOf(scheme.name) ?? '',
+      in: key.location === 'query' || key.location === 'cookie' ? key.location : 'header',
+      name: key.name,
     };
-  }
-  if (/^(http|bearer|basic)/.test(type)) {
-    const name = stringOf(scheme.scheme) ?? (type === 'basic' ? type : 'bearer');
-    return /^basic$/i.test(name)
-      ? { type: 'basic' }
-      : { type: 'bearer', scheme: /^bearer$/i.test(name) ? 'Bearer' : name };
-  }
-  if (/^(oauth|openid)/.test(type))
-    return { type: 'oauth', openId: type.startsWith('openid'), flows: readFlows(scheme) };
-  return { type: /^(mtls|mutualtls)/.test(type) ? 'mtls' : 'unknown' };
+  if (http && /^basic$/i.test(http.scheme)) return { type: 'basic' };
+  if (http) return { type: 'bearer', scheme: /^(bearer)?$/i.test(http.scheme) ? 'Bearer' : http.scheme };
+  if (oauth) return { type: 'oauth', openId: false, flows: flowsOf(oauth.flows, oauth.oauth2MetadataUrl) };
+  if (openId) return { type: 'oauth', openId: true, flows: flowsOf({}, openId.openIdConnectUrl) };
+  return { type: scheme.mtlsSecurityScheme ? 'mtls' : 'unknown' };
 }
 
-function readScheme(id: string, value: Json | undefined): Scheme {
-  const outer = loosely(value);
-  // The JavaScript SDK's typed form, which some agents serve as it is.
-  const typed = objectOf(outer.scheme);
-  const wrapper = Object.keys(outer).find((name) => name.endsWith('securityscheme'));
-  const scheme = wrapper ? loosely(outer[wrapper]) : typed.$case ? loosely(typed.value) : outer;
-  const type = (wrapper ?? stringOf(typed.$case ?? outer.type) ?? '').toLowerCase();
-  return { id, description: stringOf(scheme.description), ...readKind(type, scheme) };
+function alternativesOf(requirements: SecurityRequirement[] = []): Requirement[] {
+  return requirements.map(({ schemes }) => Object.entries(schemes).map(([id, { list }]) => ({ id, scopes: list })));
 }
 
-function readAlternatives(owner: JsonObject): Requirement[] {
-  return listOf(owner.securityrequirements ?? owner.security).map((entry) => {
-    const { schemes } = objectOf(entry);
-    return Object.entries(objectOf(isJsonObject(schemes) ? schemes : entry)).map(([id, scopes]) => ({
-      id,
-      scopes: listOf(isJsonObject(scopes) ? scopes.list : scopes).filter((scope) => typeof scope === 'string'),
-    }));
-  });
-}
-
-/** What a card of any version asks for. Whatever cannot be read is left out; the card's findings report it. */
+/** What a card asks for, in the terms of the sign-in form. */
 export function readSecurity(cardText: string): Security {
-  let card: JsonObject = {};
-  try {
-    card = loosely(JSON.parse(cardText) as Json);
-  } catch {
-    // Credentials can still be given by hand.
-  }
+  const card = readCard(cardText);
   return {
-    schemes: Object.entries(objectOf(card.securityschemes)).map(([id, scheme]) => readScheme(id, scheme)),
-    alternatives: readAlternatives(card),
-    skills: listOf(card.skills)
-      .map(loosely)
-      .map((skill) => ({
-        name: stringOf(skill.name ?? skill.id) ?? 'Unnamed skill',
-        alternatives: readAlternatives(skill),
-      }))
+    schemes: Object.entries(card.securitySchemes ?? {}).map(([id, scheme]) => ({
+      id,
+      description: Object.values(scheme)[0]?.description,
+      ...kindOf(scheme),
+    })),
+    alternatives: alternativesOf(card.securityRequirements),
+    skills: card.skills
+      .map((skill) => ({ name: skill.name || skill.id, alternatives: alternativesOf(skill.securityRequirements) }))
       .filter(({ alternatives }) => alternatives.length > 0),
   };
+}
+
+/** The first of the card's schemes that offers a flow, with the scopes that the card requires of it. */
+export function findFlow(
+  { schemes, alternatives }: Security,
+  grant: Grant,
+): (Flow & { id: string; required: string[] }) | undefined {
+  for (const scheme of schemes) {
+    const flow = scheme.type === 'oauth' ? scheme.flows.find((offered) => offered.grant === grant) : undefined;
+    if (flow)
+      return { ...flow, id: scheme.id, required: alternatives.flat().find(({ id }) => id === scheme.id)?.scopes ?? [] };
+  }
+  return undefined;
 }

@@ -50,6 +50,8 @@ export interface SignInStatus {
   /** Known once a secret has been saved. */
   storage?: 'keychain' | 'memory';
   pending?: PendingSignIn;
+  /** Why the latest flow that waited for the user failed. */
+  failure?: { id: string; message: string };
   /** The recording of the latest sign-in's token exchange. */
   recordingId?: string;
 }
