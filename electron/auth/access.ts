@@ -38,6 +38,8 @@ export interface RunAccess {
   allowSecretInMessage?: boolean;
 }
 
+type Asker = Pick<AccessRequest, 'agent' | 'auth'>;
+
 const REVEALABLE = 50;
 const PROTOCOL_HEADER = /^((x-)?a2a-(version|extensions)|accept|content-type|user-agent)$/i;
 
@@ -161,15 +163,21 @@ export class Access {
     return (this.keeper ??= import('./token-keeper').then(({ TokenKeeper }) => new TokenKeeper(this.core)));
   }
 
+  /** Whether requests to the agent carry a credential. */
+  async isSignedIn(agent: string): Promise<boolean> {
+    const profile = await this.profiles.read(agent);
+    const { key, pfx } = this.runFor(agent)?.tls ?? {};
+    return (
+      Boolean(key || pfx || profile.clientCertificate) || (await this.heldCredentials({ agent }, profile)).length > 0
+    );
+  }
+
   private runFor(agent: string): RunAccess | undefined {
     return this.run?.address === agent ? this.run : undefined;
   }
 
   /** Those with an id are saved ones, and lack their secrets. */
-  private chosenCredentials(
-    { agent, auth }: AccessRequest,
-    profile: Profile,
-  ): { id?: string; credential: Credential }[] {
+  private chosenCredentials({ agent, auth }: Asker, profile: Profile): { id?: string; credential: Credential }[] {
     const given = auth ? credentialsOf(auth) : (this.runFor(agent)?.credentials ?? []);
     const taken = new Set(given.map(slotOf));
     const saved = auth
@@ -181,10 +189,7 @@ export class Access {
     ];
   }
 
-  private async heldCredentials(
-    input: AccessRequest,
-    profile: Profile,
-  ): Promise<{ id?: string; credential: Credential }[]> {
+  private async heldCredentials(input: Asker, profile: Profile): Promise<{ id?: string; credential: Credential }[]> {
     const held = [];
     for (const { id, credential: chosen } of this.chosenCredentials(input, profile)) {
       const credential = id === undefined ? chosen : await this.profiles.credential(input.agent, id);

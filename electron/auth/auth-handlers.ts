@@ -107,7 +107,6 @@ export function handlers(core: Core): Handlers<typeof authApi> {
     allowOrigin: ({ address, origin: typed, allowed }) =>
       profiles.update(address, (profile) => {
         const origin = normalOrigin(typed);
-        if (!origin) throw new UserError(`${typed} is not an http or https origin.`, 'usage');
         profile.allowedOrigins = [
           ...profile.allowedOrigins.filter((other) => other !== origin),
           ...(allowed ? [origin] : []),

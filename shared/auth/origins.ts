@@ -1,3 +1,4 @@
+import { typedUrl } from '../card/address';
 import { httpUrl, isLoopbackHost, isWildcardHost } from '../card/hosts';
 
 /** Whether a connection to this host stays on this machine. */
@@ -12,9 +13,8 @@ function covers(trusted: URL, target: URL): boolean {
 }
 
 /** An origin as the user typed it, with or without its scheme. */
-export function normalOrigin(text: string): string | undefined {
-  const typed = text.trim();
-  return httpUrl(typed.includes('://') ? typed : `https://${typed}`)?.origin;
+export function normalOrigin(text: string): string {
+  return typedUrl(text).origin;
 }
 
 /**
@@ -23,7 +23,7 @@ export function normalOrigin(text: string): string | undefined {
  */
 export function consentReason(address: string, target: URL, allowed: readonly string[]): string | undefined {
   const home = httpUrl(address) ?? new URL('http://localhost');
-  const trusted = [home, ...allowed.flatMap((origin) => httpUrl(normalOrigin(origin) ?? '') ?? [])];
+  const trusted = [home, ...allowed.map((origin) => typedUrl(origin))];
   if (trusted.some((origin) => covers(origin, target))) return undefined;
   if (covers(target, home)) return `${target.origin} is not encrypted, unlike ${home.origin}`;
   return httpUrl(address)
