@@ -1,5 +1,7 @@
 import { useEffect, useEffectEvent } from 'react';
+import { host } from '../host/host';
 import { attempt } from '../ui';
+import { matchesShortcut } from '../ui/shortcut';
 import type { Command } from './feature';
 import { contributions } from './registry';
 
@@ -33,4 +35,32 @@ export function runCommand(id: string): Promise<void> {
       .find((command) => command.id === id)
       ?.run(),
   );
+}
+
+/** A browser keeps some keys for itself, so there Alt stands in for Mod. */
+export function shortcutOf({ shortcut }: Pick<Command, 'shortcut'>): string | undefined {
+  return host.kind === 'browser' ? shortcut?.replace(/^Mod(?=\+(Shift\+)?([NTW]|Page\w+)$)/, 'Alt') : shortcut;
+}
+
+export function listenForCommands(): void {
+  const listed = contributions('commands').flatMap(({ id, title, menu, shortcut }) =>
+    menu ? { id, title, menu, shortcut, section: id.split('.')[0] } : [],
+  );
+  host.setCommands(listed);
+  host.onCommand(runCommand);
+  // In the capture phase, so that an editor with keys of its own does not swallow them.
+  addEventListener('keydown', onKey, { capture: true });
+}
+
+function onKey(event: KeyboardEvent): void {
+  const command = enabledCommands().find((candidate) => {
+    const shortcut = shortcutOf(candidate);
+    return shortcut !== undefined && matchesShortcut(event, shortcut);
+  });
+  if (!command || event.isComposing) return;
+  const target = event.target instanceof Element ? event.target : undefined;
+  if (target?.closest(command.yieldsToEditor ? '[role=dialog], .monaco-editor' : '[role=dialog]')) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) void attempt(command.run);
 }

@@ -9,7 +9,8 @@ import type { Tab } from './tab-store';
 
 /**
  * What a folder of renderer/ adds to the workspace, as `export const feature: Feature` in its feature.ts(x). That file
- * loads at start-up, so wrap anything large in React's `lazy`.
+ * loads at start-up, so wrap anything large in React's `lazy`. Sections and toolbar actions of the composer are added
+ * from the same file, with `extendComposer`.
  */
 export interface Feature {
   tabKinds?: TabKind[];
@@ -18,10 +19,6 @@ export interface Feature {
   sidebarSections?: SidebarSection[];
   topBarItems?: Slot[];
   statusBarItems?: Slot[];
-  /** Further tabs of the composer, beside Message and Options. */
-  composerSections?: (Slot<ComposerSlotProps> & { title: string })[];
-  /** Beside the Send button. */
-  composerActions?: Slot<ComposerSlotProps>[];
   /** In a recording's header, beside Stop and Cancel task. */
   recordingActions?: Slot<RecordingSlotProps>[];
   /** Under the place of a recording's problem banner. Always mounted: return null when there is nothing to say. */
@@ -84,21 +81,13 @@ export interface Command {
   icon?: LucideIcon;
   /** Such as `Mod+Shift+K`, where Mod is Command on macOS and Control elsewhere. */
   shortcut?: string;
-  /** The native menu that lists it. Every command is in the palette. */
+  /** Leaves the shortcut to a code editor that has the focus. */
+  yieldsToEditor?: boolean;
+  /** The native menu that lists it, grouped by the first word of the id. Every command is in the palette. */
   menu?: 'File' | 'View' | 'Request' | 'Help';
   enabled?(): boolean;
   /** A rejection is shown as a toast. */
   run(): unknown;
-}
-
-export interface ComposerSlotProps {
-  tabId: string;
-  agent?: Agent;
-  /** The request as it would be sent now. */
-  request: CallRequest;
-  onChange(patch: Partial<CallRequest>): void;
-  /** The recording of the tab's last call. */
-  recordingId?: string;
 }
 
 export interface RecordingSlotProps {
@@ -113,13 +102,6 @@ export interface RecordingSlotProps {
 export interface FileHandler {
   /** In lower case, with the dot. */
   extensions: string[];
-  open(file: OpenedFile): unknown;
-}
-
-export interface OpenedFile {
-  name: string;
-  /** Known in the desktop window only. */
-  path?: string;
-  /** Absent when the system gave only a path. */
-  file?: File;
+  /** The engine can read `path`. From a browser it is a temporary copy. */
+  open(file: { name: string; path: string }): unknown;
 }

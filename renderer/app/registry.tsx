@@ -19,7 +19,7 @@ export function kindOf(tab: { kind: string }): TabKind | undefined {
   return contributions('tabKinds').find(({ kind }) => kind === tab.kind);
 }
 
-/** Renders contributions, as in `<Slots of={contributions('composerActions')} props={…} />`. */
+/** Renders contributions, as in `<Slots of={contributions('recordingActions')} props={…} />`. */
 export function Slots<Props extends object>({ of, props }: { of: Slot<Props>[]; props: Props }): ReactNode {
   return of.map(({ id, component: Component }) => (
     <ErrorBoundary key={id} quiet>

@@ -85,3 +85,10 @@ export function reopenTab(): void {
   const twin = tabs.find(({ kind, key }) => key !== undefined && kind === tab.kind && key === tab.key);
   useTabs.setState({ tabs: twin ? tabs : [...tabs, tab], activeId: (twin ?? tab).id, closed: closed.slice(0, -1) });
 }
+
+export function useActiveRecordingId(): string | undefined {
+  return useTabs((tabs) => {
+    const tab = activeTab(tabs);
+    return tab && kindOf(tab)?.recordingId?.(tab);
+  });
+}

@@ -1,6 +1,7 @@
 import { Check, Copy, type LucideIcon } from 'lucide-react';
 import { Tooltip as RadixTooltip } from 'radix-ui';
 import { useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
+import { host } from '../host/host';
 import styles from './button.module.css';
 import { classes } from './classes';
 import { Spinner } from './feedback';
@@ -78,7 +79,7 @@ export function CopyButton({ text, label = 'Copy', children }: CopyButtonProps):
   const icon = copied ? Check : Copy;
   const copy = (): Promise<void> =>
     attempt(async () => {
-      await navigator.clipboard.writeText(typeof text === 'string' ? text : await text());
+      await host.copyText(typeof text === 'string' ? text : await text());
       setCopied(true);
       setTimeout(() => setCopied(false), 1200);
     });

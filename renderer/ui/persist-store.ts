@@ -1,5 +1,4 @@
 import type { StoreApi } from 'zustand';
-import { shallow } from 'zustand/shallow';
 import { host } from '../host/host';
 import { attempt } from './toast-store';
 
@@ -16,6 +15,7 @@ export function persistStore<State extends object>(
   key: string,
   pick: (state: State) => Partial<State> = (state) => state,
 ): Promise<void> {
+  let lastSaved: string | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function save(): void {
@@ -23,6 +23,8 @@ export function persistStore<State extends object>(
     clearTimeout(timer);
     timer = undefined;
     const value = JSON.stringify({ format: FORMAT, state: pick(store.getState()) });
+    if (value === lastSaved) return;
+    lastSaved = value;
     void attempt(() => host.engine.state.set({ key, value }));
   }
 
@@ -31,9 +33,7 @@ export function persistStore<State extends object>(
     const saved = text ? (JSON.parse(text) as { format: number; state: Partial<State> }) : undefined;
     if (saved?.format === FORMAT) store.setState(saved.state);
   }).then(() => {
-    store.subscribe((state, previous) => {
-      if (!shallow(pick(state), pick(previous))) timer ??= setTimeout(save, SAVE_WITHIN);
-    });
+    store.subscribe(() => (timer ??= setTimeout(save, SAVE_WITHIN)));
     addEventListener('beforeunload', save);
     document.addEventListener('visibilitychange', save);
   });

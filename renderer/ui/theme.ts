@@ -1,8 +1,7 @@
 import { create } from 'zustand';
+import type { Theme } from '../../shared/host/host-api';
+import { host } from '../host/host';
 import { persistStore } from './persist-store';
-
-export const THEMES = ['system', 'light', 'dark'] as const;
-export type Theme = (typeof THEMES)[number];
 
 const systemDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -20,6 +19,10 @@ function apply(): void {
 }
 
 apply();
-useTheme.subscribe(apply);
+useTheme.subscribe(({ choice }, previous) => {
+  if (choice === previous.choice) return;
+  host.setTheme(choice);
+  apply();
+});
 systemDark.addEventListener('change', apply);
 void persistStore(useTheme, 'theme', ({ choice }) => ({ choice }));

@@ -77,8 +77,9 @@ export function VirtualList(props: VirtualListProps): ReactNode {
 
   function reveal(index: number): void {
     const rowTop = index * rowHeight;
-    if (rowTop < top) scrollTo(Math.floor(rowTop / scale));
-    else if (rowTop + rowHeight > top + height) scrollTo(Math.ceil((rowTop + rowHeight - height) / scale));
+    if (rowTop >= top && rowTop + rowHeight <= top + height) return;
+    scrollTo(rowTop < top ? Math.floor(rowTop / scale) : Math.ceil((rowTop + rowHeight - height) / scale));
+    onFollow?.(index === count - 1);
   }
 
   function onScroll(): void {

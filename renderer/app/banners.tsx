@@ -1,0 +1,60 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { messageOf } from '../../shared/user-error';
+import { openRequest } from '../composer/open-request';
+import { host } from '../host/host';
+import { attempt, Button, IconButton, Notice, UntrustedText } from '../ui';
+import { useConnection } from './connect';
+import { contributions, Slots } from './registry';
+import styles from './shell.module.css';
+
+// A store, so that a notice from before the first render is kept.
+const useNotices = create<{ storage?: string; lost?: string }>(() => ({}));
+host.on('storageNotice', ({ message }) => useNotices.setState({ storage: message }));
+host.onConnectionLost((lost) => useNotices.setState({ lost }));
+
+/** What concerns the whole workspace: a lost server, storage, and a Connect that failed. */
+export function Banners(): ReactNode {
+  const { storage, lost } = useNotices();
+  const failure = useConnection((connection) => connection.failure);
+  return (
+    <div className={styles.banners}>
+      {lost && <Notice tone="danger">{lost}</Notice>}
+      {storage && (
+        <Notice
+          tone="warning"
+          title="Storage"
+          actions={<IconButton icon={X} label="Dismiss" onClick={() => useNotices.setState({ storage: undefined })} />}
+        >
+          <span role="alert">{storage}</span>
+        </Notice>
+      )}
+      {failure && <ConnectFailure {...failure} />}
+    </div>
+  );
+}
+
+function ConnectFailure({ address, error }: { address: string; error: unknown }): ReactNode {
+  const dismiss = (): void => useConnection.setState({ failure: undefined });
+  const callBare = async (): Promise<void> => {
+    await openRequest({ agent: address.trim(), binding: 'grpc' });
+    dismiss();
+  };
+  const actions = (
+    <>
+      <Button size="small" onClick={() => attempt(callBare)}>
+        Use gRPC without a card
+      </Button>
+      <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+    </>
+  );
+  return (
+    <>
+      <Notice tone="danger" title="The agent's card could not be read" actions={actions}>
+        <UntrustedText text={messageOf(error)} />
+      </Notice>
+      <Slots of={contributions('connectPanels')} props={{ address, error }} />
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { Download, File, Package } from 'lucide-react';
+import { memo, useState, type ReactNode } from 'react';
+import { formatBytes, formatCount } from '../../shared/format';
+import type { ArtifactView, Content } from '../../shared/recording/views';
+import { host } from '../host/host';
+import { saveAll } from '../previews/save-content';
+import { attempt, Badge, Button, EmptyState, Pending, UntrustedText, usePaged, usePull, whenRecorded } from '../ui';
+import { ContentsView } from './contents-view';
+import { showEvent, type PaneStore } from './pane-state';
+import { Picker } from './picker';
+import styles from './recording.module.css';
+
+async function saveEverything(recordingId: string): Promise<void> {
+  const contents: Content[] = [];
+  for (let offset = 0, total = 1; offset < total; offset += 1000) {
+    const page = await host.engine.recordings.artifacts({ recordingId, offset, limit: 1000 });
+    contents.push(...page.items.flatMap((artifact) => artifact.contents));
+    total = page.total;
+  }
+  await saveAll(recordingId, contents);
+}
+
+export const Artifacts = memo(function Artifacts({
+  recordingId,
+  store,
+}: {
+  recordingId: string;
+  store: PaneStore;
+}): ReactNode {
+  const [selected, setSelected] = useState(0);
+  const list = usePaged(
+    recordingId,
+    (page) => host.engine.recordings.artifacts({ recordingId, ...page }),
+    whenRecorded(recordingId, { every: 200 }),
+  );
+  const one = { recordingId, offset: selected, limit: 1 };
+  const artifact = usePull(one, () => host.engine.recordings.artifacts(one), whenRecorded(recordingId, { keep: true }))
+    .data?.items[0];
+
+  if (list.total === undefined) return <Pending error={list.error} />;
+  if (list.total === 0) {
+    return (
+      <EmptyState icon={Package} title="No artifacts">
+        What a task produces appears here. An answer that came as a message is in Conversation.
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <Picker label="Artifacts" list={list} selected={selected} onSelect={setSelected}>
+        {({ name, artifactId, contents }) => (
+          <>
+            <File aria-hidden />
+            <span className="truncate">
+              <UntrustedText text={name || artifactId} />
+            </span>
+            <span className="grow truncate muted">
+              <UntrustedText text={contents[0]?.mediaType ?? ''} />
+            </span>
+            <span className="muted">{formatBytes(contents.reduce((sum, { size }) => sum + size, 0))}</span>
+          </>
+        )}
+      </Picker>
+      {artifact && (
+        <>
+          <div className={styles.toolbar}>
+            <Ledger artifact={artifact} />
+            <span className="grow" />
+            <Button variant="ghost" size="small" onClick={() => showEvent(store, artifact.event)}>
+              Show event
+            </Button>
+            <Button size="small" icon={Download} onClick={() => attempt(() => saveEverything(recordingId))}>
+              Save all
+            </Button>
+          </div>
+          {artifact.description && (
+            <p className={`${styles.toolbar} muted`}>
+              <UntrustedText text={artifact.description.slice(0, 400)} />
+            </p>
+          )}
+          {artifact.contents.length > 0 ? (
+            <ContentsView
+              key={`${artifact.taskId} ${artifact.artifactId}`}
+              recordingId={recordingId}
+              contents={artifact.contents}
+            />
+          ) : (
+            <EmptyState title="This artifact has no parts" />
+          )}
+        </>
+      )}
+    </>
+  );
+});
+
+const SNAPSHOTS = {
+  same: <Badge tone="success">same in the task</Badge>,
+  different: <Badge tone="danger">differs in the task</Badge>,
+  missing: <Badge tone="warning">missing from the task</Badge>,
+};
+
+/** How an artifact arrived. */
+function Ledger({ artifact }: { artifact: ArtifactView }): ReactNode {
+  const { chunks, sources, finished, orphanChunks, replacements, snapshot } = artifact;
+  return (
+    <>
+      <span className="muted">
+        {chunks > 0 ? formatCount(chunks, 'chunk') : 'Whole'} by {sources.join(' and ')}
+      </span>
+      {chunks > 1 && (
+        <Badge tone={finished ? 'success' : 'neutral'}>{finished ? 'last chunk seen' : 'no last chunk'}</Badge>
+      )}
+      {orphanChunks > 0 && <Badge tone="warning">{formatCount(orphanChunks)} appended to nothing</Badge>}
+      {replacements > 0 && <Badge tone="warning">replaced {formatCount(replacements, 'time')}</Badge>}
+      {snapshot && SNAPSHOTS[snapshot]}
+    </>
+  );
+}

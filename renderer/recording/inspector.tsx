@@ -1,0 +1,179 @@
+import { MousePointerClick } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { CallError } from '../../shared/protocol/wire';
+import type { EventDetail } from '../../shared/recording/views';
+import { host } from '../host/host';
+import { ContentPreview } from '../previews/content-preview';
+import {
+  Button,
+  classes,
+  EmptyState,
+  ErrorBoundary,
+  KeyValue,
+  LEVEL_TONES,
+  Notice,
+  Pending,
+  Tabs,
+  UntrustedText,
+  usePull,
+  whenRecorded,
+} from '../ui';
+import { ContentsView } from './contents-view';
+import type { InspectorView, PaneStore, Selection } from './pane-state';
+import { retryAfterOf } from './problem-banner';
+import styles from './recording.module.css';
+
+const TABS = [
+  { id: 'preview', label: 'Preview' },
+  { id: 'event', label: 'Event' },
+  { id: 'raw', label: 'Raw' },
+  { id: 'task', label: 'Task at this point' },
+] as const;
+
+type InspectorProps = Partial<Selection> & { recordingId: string; store: PaneStore };
+
+export const Inspector = memo(function Inspector({
+  recordingId,
+  store,
+  event,
+  whole,
+  pointer,
+}: InspectorProps): ReactNode {
+  const view = useStore(store, (state) => state.inspector);
+  const query = event === undefined ? undefined : { recordingId, event, whole };
+  const { data: detail, error } = usePull(
+    query,
+    () => host.engine.recordings.event(query!),
+    whenRecorded(recordingId, { keep: true, every: 40 }),
+  );
+  if (!query) return <EmptyState icon={MousePointerClick} title="Select an event" className={styles.inspector} />;
+
+  const showExchange = detail && (
+    <Button
+      variant="ghost"
+      size="small"
+      onClick={() => store.setState({ view: 'wire', exchange: detail.row.exchange })}
+    >
+      Headers
+    </Button>
+  );
+  const showField = (field: string): void =>
+    store.setState({ inspector: 'event', selection: { event: query.event, whole: !!whole, pointer: field } });
+  return (
+    <Tabs
+      label="Views of the event"
+      className={styles.inspector}
+      tabs={TABS}
+      value={view}
+      onChange={(inspector) => store.setState({ inspector })}
+      actions={showExchange}
+    >
+      {detail?.findings.length ? (
+        <div
+          className={classes('stack', styles.padded, styles.notes)}
+          role="group"
+          aria-label="Findings of this event"
+          tabIndex={0}
+        >
+          {detail.findings.map((finding, index) => (
+            <Notice key={index} tone={LEVEL_TONES[finding.level]}>
+              <UntrustedText text={finding.message} />{' '}
+              {finding.pointer && finding.pointer !== pointer && (
+                <Button variant="link" onClick={() => showField(finding.pointer)}>
+                  Show field
+                </Button>
+              )}
+            </Notice>
+          ))}
+        </div>
+      ) : null}
+      {detail ? (
+        <ErrorBoundary key={`${view} ${detail.row.event} ${detail.row.nested}`}>
+          <Body recordingId={recordingId} view={view} detail={detail} pointer={pointer} />
+        </ErrorBoundary>
+      ) : (
+        <Pending error={error} />
+      )}
+    </Tabs>
+  );
+});
+
+function Body({
+  recordingId,
+  view,
+  detail,
+  pointer,
+}: {
+  recordingId: string;
+  view: InspectorView;
+  detail: EventDetail;
+  pointer?: string;
+}): ReactNode {
+  const { row, contents, json, raw, error } = detail;
+  if (view === 'task') return <TaskAt recordingId={recordingId} detail={detail} />;
+  if (view === 'preview' && error)
+    return (
+      <div className={classes('scroll', styles.padded)} tabIndex={0}>
+        <ErrorDetails error={error} />
+      </div>
+    );
+  if (view === 'preview' && contents.length > 0) return <ContentsView recordingId={recordingId} contents={contents} />;
+  if (view !== 'raw' && json)
+    return (
+      <div className="fill">
+        <ContentPreview recordingId={recordingId} content={json} view="json" pointer={pointer} />
+      </div>
+    );
+  if (raw?.size)
+    return (
+      <div className="fill">
+        <ContentPreview recordingId={recordingId} content={raw} view="wire" />
+      </div>
+    );
+  return (
+    <EmptyState title={<UntrustedText text={row.title || row.label} />}>
+      {row.detail && (
+        <p>
+          <UntrustedText text={row.detail} />
+        </p>
+      )}
+      This event has no body.
+    </EmptyState>
+  );
+}
+
+function TaskAt({ recordingId, detail }: { recordingId: string; detail: EventDetail }): ReactNode {
+  const query = { recordingId, event: detail.row.event };
+  const { data, error, loading } = usePull(query, () => host.engine.recordings.taskAt(query));
+  if (loading || error) return <Pending error={error} />;
+  if (!data) return <EmptyState title="No task yet">The agent had not named a task by this event.</EmptyState>;
+  return (
+    <div className="fill">
+      <ContentPreview recordingId={recordingId} content={data} view="json" />
+    </div>
+  );
+}
+
+export function ErrorDetails({ error }: { error: CallError }): ReactNode {
+  return (
+    <KeyValue
+      rows={[
+        ['Error', <UntrustedText key="name" text={error.name} />],
+        ['Says', <UntrustedText key="message" text={error.message.slice(0, 20_000)} />],
+        ['JSON-RPC code', error.code],
+        ['HTTP status', error.httpStatus],
+        ['gRPC status', error.grpcStatus],
+        ['Retry after', retryAfterOf(error)],
+        [
+          'Details',
+          error.details && (
+            <code>
+              <UntrustedText text={error.details.slice(0, 20_000)} />
+            </code>
+          ),
+        ],
+      ]}
+    />
+  );
+}
