@@ -10,5 +10,9 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   outputDir: 'test-results/e2e',
-  testDir: 'test/e2e',
+  projects: [
+    { name: 'e2e', testDir: 'test/e2e' },
+    // These package and install the app first.
+    { name: 'install', testDir: 'test/install', timeout: 900_000 },
+  ],
 });

@@ -3,7 +3,12 @@ import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 
-const NODE_ENTRIES = { cli: 'cli/main.ts', main: 'electron/main.ts', worker: 'electron/recorder/worker.ts' };
+const NODE_ENTRIES = {
+  cli: 'cli/main.ts',
+  main: 'electron/main.ts',
+  worker: 'electron/recorder/worker.ts',
+  'demo-worker': 'electron/demo/demo-worker.ts',
+};
 /** Electron supplies the first; the others hold native files. Everything else is bundled. */
 const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };

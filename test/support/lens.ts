@@ -24,6 +24,8 @@ export class Lens {
   app!: ElectronApplication;
   /** In browser mode, the `a2a-lens web` process. */
   server?: Served;
+  /** The window's bounds as the app opened it, before it got the tests' usual size. */
+  openedAt?: Electron.Rectangle;
   /** Exceptions that the page did not catch. */
   readonly errors: string[] = [];
   readonly scratch = realpathSync(mkdtempSync(join(tmpdir(), 'lens-test-')));
@@ -116,6 +118,7 @@ export class Lens {
     this.page = await this.app.firstWindow();
     this.page.setDefaultTimeout(30_000);
     this.page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
+    this.openedAt = await this.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.getBounds());
     await this.resize(...SIZES[0]);
     if (this.server) await this.page.goto(this.server.url);
     else await this.answerSystemDialogs();
