@@ -3,11 +3,11 @@ import type { RunAccess } from '../electron/auth/access';
 import type { NamedFile } from '../electron/auth/certificates';
 import { parseProxy } from '../electron/auth/proxies';
 import type { Core } from '../electron/engine/core';
-import { NO_KEYCHAIN } from '../electron/secrets/secrets';
 import type { TlsOptions } from '../electron/transports/connection-options';
 import { slotOf, tidied, type Credential, type KeyLocation, type OAuthCredential } from '../shared/auth/credential';
 import { normalOrigin } from '../shared/auth/origins';
 import { findFlow, readSecurity, type Security } from '../shared/auth/security';
+import { NO_KEYCHAIN } from '../shared/auth/sign-in';
 import { UserError } from '../shared/user-error';
 import type { AuthOptions } from './auth-options';
 

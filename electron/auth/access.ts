@@ -48,7 +48,7 @@ function credentialsOf(auth: AuthConfig): Credential[] {
   return [
     tidied(
       auth.type === 'clientCredentials'
-        ? { ...auth, type: 'oauth', grant: auth.type, scopes: auth.scopes ?? [] }
+        ? { ...auth, type: 'oauth', grant: auth.type, scopes: auth.scopes?.filter(Boolean) ?? [] }
         : auth,
     ),
   ];

@@ -1,9 +1,8 @@
+import { NO_KEYCHAIN } from '../../shared/auth/sign-in';
 import { maskStored } from '../../shared/masking/mask-stored';
 import { SecretSet } from '../../shared/masking/secret-set';
 import type { Core } from '../engine/core';
 import type { DataKey } from './data-key';
-
-export const NO_KEYCHAIN = 'No system keychain is available, so secrets stay in memory and are forgotten on exit.';
 
 const SEALED = 'sealed-1:';
 

@@ -1,5 +1,7 @@
 import type { Credential } from './credential';
 
+export const NO_KEYCHAIN = 'No system keychain is available, so secrets stay in memory and are forgotten on exit.';
+
 /** `system` follows the proxy variables of the environment, then the operating system. */
 export type ProxySetting = { mode: 'system' | 'none' } | { mode: 'manual'; url: string; bypass?: string };
 
