@@ -3,14 +3,14 @@ import type { FixedCredential } from '../../shared/api/auth';
 import type { Scheme } from '../../shared/auth/security';
 import type { CredentialStatus, SignInStatus } from '../../shared/auth/sign-in';
 import { host } from '../host/host';
-import { Badge, Button, KeyValue, Notice, Switch, UntrustedText } from '../ui';
+import { Badge, Button, KeyValue, Notice, Switch, UntrustedText, useNow } from '../ui';
 import styles from './auth.module.css';
 import { ClientCertificate } from './certificates';
 import { withConsent } from './consent';
 import { FixedFields } from './fields';
 import { GRANT_LABELS, OAuthEditor, Waiting } from './oauth-editor';
 import { kindLabel, missingScopes, stateOf } from './scheme-state';
-import { fromNow, JwtClaims, SecretValue, useNow } from './token-details';
+import { fromNow, JwtClaims, SecretValue } from './token-details';
 import { useAction } from './use-action';
 
 interface SchemeProps {
@@ -106,7 +106,7 @@ function Saved({
   const { id, settings, expiresAt, renews, jwt } = saved;
   const [secret, setSecret] = useState<string>();
   const action = useAction();
-  const now = useNow();
+  const now = useNow(expiresAt && 1000);
   const { auth } = host.engine;
   const oauth = settings.type === 'oauth' ? settings : undefined;
   const rows = [

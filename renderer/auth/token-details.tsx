@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { JwtView } from '../../shared/auth/sign-in';
 import { CopyButton, KeyValue, UntrustedText } from '../ui';
 import styles from './auth.module.css';
@@ -15,15 +15,6 @@ export function fromNow(time: number, now = Date.now()): string {
   return Number.isFinite(time)
     ? new Intl.RelativeTimeFormat('en').format(Math.round((time - now) / size), unit)
     : 'at an unknown time';
-}
-
-export function useNow(): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  return now;
 }
 
 function claimText(name: string, value: unknown): string {

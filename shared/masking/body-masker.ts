@@ -61,25 +61,27 @@ export class BodyMasker {
     const settled = this.length - this.carry.length;
     if (this.counted.size > 0) this.counted = new Set([...this.counted].filter((at) => at >= settled));
     const until = Math.min(settled, this.text?.heldFrom ?? Infinity);
-    while (this.held[0] && this.held[0].start + this.held[0].frame.bytes.length <= until) {
-      released.push(this.held.shift()!.frame);
-    }
+    if (until === this.length) return this.releaseAll(released);
+    while (this.held[0]!.start + this.held[0]!.frame.bytes.length <= until) released.push(this.held.shift()!.frame);
   }
 
   end(released: Frame[]): void {
     for (const field of this.cutFields) this.maskField(field, 0);
+    this.releaseAll(released);
+  }
+
+  private releaseAll(released: Frame[]): void {
     for (const { frame } of this.held) released.push(frame);
     this.held = [];
-    this.cutFields = [];
-    this.carry = NOTHING;
   }
 
   /** Returns where the part of `bytes` starts that cannot be judged yet. */
   private maskBytes(bytes: Uint8Array, base: number, piece: Piece): number {
-    const fields = [...(piece.fields ?? [])];
-    const texts = piece.texts ?? [];
     let hits = this.secrets.index.search(bytes);
     let open = piece.continues ? this.secrets.index.openTail(bytes) : bytes.length;
+    if (hits.length === 0 && !piece.fields) return open;
+    const fields = piece.fields ?? [];
+    const texts = piece.texts ?? [];
     this.cutFields = [];
 
     for (const { pattern, start } of hits) {
@@ -91,14 +93,14 @@ export class BodyMasker {
           if (field.value || !piece.continues) fields.push(field);
           else this.cutFields.push({ ...field, start: base + field.start, end: base + field.end });
         }
-      } else if (this.text && !piece.texts && !this.secrets.isEmpty) {
+      } else if (this.text && !piece.texts) {
         const end = stringEnd(bytes, start + pattern.bytes.length);
         if (end === CUT_OFF) open = Math.min(open, start);
         if (end >= 0) texts.push({ start: start + pattern.bytes.length, end });
       }
     }
 
-    if (fields.filter(({ value }) => this.secrets.learn(value)).length > 0) {
+    if (fields.length > 0 && fields.filter(({ value }) => this.secrets.learn(value)).length > 0) {
       hits = this.secrets.index.search(bytes);
       if (piece.continues) open = Math.min(open, this.secrets.index.openTail(bytes));
     }
@@ -109,7 +111,7 @@ export class BodyMasker {
       this.countOnce(base + start, 'echo');
     }
     for (const field of fields) this.maskField(field, base);
-    for (const { start, end } of texts) this.text?.append(bytes.subarray(start, end), base + start);
+    for (const span of texts) this.text?.append(bytes, span, base);
     return open;
   }
 

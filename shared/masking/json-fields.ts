@@ -1,9 +1,9 @@
 import { binaryOf, textOf, utf8 } from './byte-text';
 import type { MaskKind, SecretField } from './mask-report';
+import type { Pattern } from './pattern-index';
 
 /** Bytes that announce a field, found by the same search that finds secrets. */
-export interface FieldMarker {
-  bytes: Uint8Array;
+export interface FieldMarker extends Pattern {
   field: 'oauth' | 'oauth-struct' | 'push' | 'text';
 }
 
@@ -26,11 +26,13 @@ const marker = (text: string, field: FieldMarker['field']): FieldMarker => ({ by
 export const FIELD_MARKERS: FieldMarker[] = [
   ...oauthKeys.map((key) => marker(`"${key}"`, 'oauth')),
   // The key of a google.protobuf.Struct entry, then the tag of its value.
-  ...oauthKeys.map((key) => marker(`${String.fromCharCode(key.length)}${key}\x12`, 'oauth-struct')),
+  ...oauthKeys.map((key) => ({
+    ...marker(`${String.fromCharCode(key.length)}${key}\x12`, 'oauth-struct'),
+    unsplit: true,
+  })),
   ...pushKeys.flatMap((key) => [marker(`"${key}"`, 'push'), marker(`"${camelCase(key)}"`, 'push')]),
-  marker('"text":"', 'text'),
-  marker('"text": "', 'text'),
 ];
+export const TEXT_MARKERS = [marker('"text":"', 'text'), marker('"text": "', 'text')];
 
 /** No field is followed further than this, which bounds what a stream can make us hold back. */
 export const FIELD_LIMIT = 32 * 1024;

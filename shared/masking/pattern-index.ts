@@ -5,6 +5,8 @@ const STRIDE = SHORTEST_PATTERN - GRAM + 1;
 
 export interface Pattern {
   bytes: Uint8Array;
+  /** It occurs only in whole messages, so a tail is never taken for its start. */
+  unsplit?: boolean;
 }
 
 function hashAt(bytes: Uint8Array, at: number): number {
@@ -24,7 +26,9 @@ function agrees(bytes: Uint8Array, at: number, pattern: Uint8Array, length: numb
 export class PatternIndex<P extends Pattern> {
   private readonly occupied = new Uint8Array(2 ** 16);
   private readonly buckets = new Map<number, { pattern: P; offset: number }[]>();
-  private readonly byFirstByte: (P[] | undefined)[] = [];
+  private readonly firstBytes = new Uint8Array(256);
+  private readonly firstPairs = new Uint8Array(2 ** 16);
+  private readonly byFirstPair = new Map<number, P[]>();
   private readonly alphabet = new Uint8Array(256);
   private longest = 0;
 
@@ -36,7 +40,11 @@ export class PatternIndex<P extends Pattern> {
       this.occupied[hash] = 1;
       this.buckets.get(hash)!.push({ pattern, offset });
     }
-    (this.byFirstByte[bytes[0]!] ??= []).push(pattern);
+    if (pattern.unsplit) return;
+    const pair = (bytes[0]! << 8) | bytes[1]!;
+    if (!this.firstPairs[pair]) this.byFirstPair.set(pair, []);
+    this.byFirstPair.get(pair)!.push(pattern);
+    this.firstBytes[bytes[0]!] = this.firstPairs[pair] = 1;
     for (const byte of bytes) this.alphabet[byte] = 1;
     this.longest = Math.max(this.longest, bytes.length);
   }
@@ -55,14 +63,18 @@ export class PatternIndex<P extends Pattern> {
     return hits;
   }
 
-  /** Where the longest tail starts that more bytes could complete to a pattern; the length if there is none. */
-  openTail(bytes: Uint8Array): number {
-    const first = Math.max(0, bytes.length - this.longest + 1);
-    let open = bytes.length;
-    for (let at = bytes.length - 1; at >= first && this.alphabet[bytes[at]!]; at--) {
-      const length = bytes.length - at;
-      const begun = (pattern: P): boolean => pattern.bytes.length > length && agrees(bytes, at, pattern.bytes, length);
-      if (this.byFirstByte[bytes[at]!]?.some(begun)) open = at;
+  /** Where the longest tail starts that more bytes could complete to a pattern; `end` if there is none. */
+  openTail(bytes: Uint8Array, start = 0, end = bytes.length): number {
+    const { alphabet, firstPairs } = this;
+    if (end === start || !alphabet[bytes[end - 1]!]) return end;
+    let open = this.firstBytes[bytes[end - 1]!] ? end - 1 : end;
+    const first = Math.max(start, end - this.longest + 1);
+    for (let at = end - 2; at >= first && alphabet[bytes[at]!]; at--) {
+      const pair = (bytes[at]! << 8) | bytes[at + 1]!;
+      if (firstPairs[pair] === 0) continue;
+      for (const pattern of this.byFirstPair.get(pair)!) {
+        if (pattern.bytes.length > end - at && agrees(bytes, at, pattern.bytes, end - at)) open = at;
+      }
     }
     return open;
   }

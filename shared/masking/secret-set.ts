@@ -1,6 +1,6 @@
 import { textOf, utf8 } from './byte-text';
 import { isSearchable } from './common-values';
-import { FIELD_MARKERS, type FieldMarker } from './json-fields';
+import { FIELD_MARKERS, TEXT_MARKERS, type FieldMarker } from './json-fields';
 import { PatternIndex } from './pattern-index';
 import { spellingsOf, type Spelling } from './spellings';
 
@@ -11,7 +11,8 @@ const LEARNED_LIMIT = 512;
 export class SecretSet {
   private readonly given = new Set<string>();
   private learned = new Set<string>();
-  private searchable = 0;
+  /** There is nothing to search for. */
+  isEmpty = true;
   private built?: PatternIndex<Spelling | FieldMarker>;
 
   add(values: readonly string[]): void {
@@ -40,15 +41,11 @@ export class SecretSet {
     return this.given.has(value);
   }
 
-  get isEmpty(): boolean {
-    return this.searchable === 0;
-  }
-
   /** Every spelling of every secret, and the names of the fields that hold secrets. */
   get index(): PatternIndex<Spelling | FieldMarker> {
     if (!this.built) {
       this.built = new PatternIndex();
-      for (const marker of FIELD_MARKERS) this.built.add(marker);
+      for (const marker of [...FIELD_MARKERS, ...(this.isEmpty ? [] : TEXT_MARKERS)]) this.built.add(marker);
       for (const value of new Set([...this.given, ...this.learned])) this.indexValue(value);
     }
     return this.built;
@@ -73,7 +70,10 @@ export class SecretSet {
   private insert(values: Set<string>, value: string): void {
     if (!value || values.has(value)) return;
     values.add(value);
-    if (isSearchable(value)) this.searchable++;
+    if (this.isEmpty && isSearchable(value)) {
+      this.isEmpty = false;
+      this.built = undefined;
+    }
     if (this.built) this.indexValue(value);
   }
 

@@ -1,5 +1,6 @@
 import { concatBytes } from './byte-text';
 import type { MaskKind } from './mask-report';
+import type { Span } from './protobuf-fields';
 import type { SecretSet } from './secret-set';
 
 // Many texts end in a secret's first letter or two. Waiting for the next event on so little would stall live streams.
@@ -23,9 +24,16 @@ export class StreamedText {
     return this.tail.length >= SHORTEST_HELD_PREFIX ? this.positions[0] : undefined;
   }
 
-  append(text: Uint8Array, at: number): void {
-    if (at < this.seenUpTo || text.length === 0) return;
-    this.seenUpTo = at + text.length;
+  /** `base` is the position of `bytes` in the body. */
+  append(bytes: Uint8Array, { start: from, end: to }: Span, base: number): void {
+    const at = base + from;
+    if (at < this.seenUpTo || from === to) return;
+    this.seenUpTo = base + to;
+    if (this.tail.length === 0 && this.secrets.index.openTail(bytes, from, to) === to) return;
+    this.join(bytes.subarray(from, to), at);
+  }
+
+  private join(text: Uint8Array, at: number): void {
     const { positions } = this;
     const positionOf = (index: number): number => positions[index] ?? at + index - positions.length;
     const joined = positions.length > 0 ? concatBytes([this.tail, text]) : text;
