@@ -27,8 +27,11 @@ export const callRequest = z.object({
   auth: authConfig.optional(),
   /** Origins, besides the agent's own, that may receive its credentials. */
   allowOrigins: z.array(z.string()).optional(),
-  /** After SendMessage, `poll` calls GetTask until the task stops. `push` registers the webhook and waits for it. */
-  follow: z.enum(['poll', 'push']).optional(),
+  /**
+   * `poll` asks SendMessage to return at once, then calls GetTask until the task stops. `push` registers the webhook
+   * and waits for it. By default only a SendMessage that should have waited is polled; `none` makes just the one call.
+   */
+  follow: z.enum(['poll', 'push', 'none']).optional(),
   pushVia: z.enum(['inline', 'create']).optional(),
   timeoutSeconds: z.number().positive().optional(),
   /** Hangs up after this many events, to see how the agent takes it. */
@@ -39,6 +42,8 @@ export const callRequest = z.object({
   base64FileBytes: z.boolean().optional(),
   /** Sent as it is, in place of what `params` would give. Only credentials are added. */
   wire: wireText.optional(),
+  /** Sends a message even though it holds a known secret. */
+  allowSecretInMessage: z.boolean().optional(),
   /** Adds the call to this recording, so that all sources of one task share a timeline. */
   recordingId: z.string().optional(),
 });

@@ -22,18 +22,20 @@ export interface RequestHead {
   tapped?: boolean;
   /** The user edited the bytes by hand. */
   edited?: boolean;
+  /** The id of the receiver's config that this call registers. */
+  registers?: string;
   push?: PushVerdict;
 }
 
 /** The receiver's check of one delivery, made on the unmasked request. */
 export interface PushVerdict {
   configId: string;
-  /** The task that the config was registered for, once known. */
-  taskId?: string;
   authorization: CredentialCheck;
   token: CredentialCheck;
   /** Only an accepted delivery may change a task. */
   accepted: boolean;
+  /** Why a body was not read whole. */
+  problem?: string;
 }
 export type CredentialCheck = 'match' | 'mismatch' | 'missing';
 
@@ -89,4 +91,6 @@ export type Frame =
   // For gRPC these hold grpc-status, grpc-message (percent-encoded) and grpc-status-details-bin (base64).
   | FrameOf<'trailers', { headers: Header[] }>
   | FrameOf<'error', TransportFailure>
-  | FrameOf<'close', { by: 'peer' | 'user' }>;
+  | FrameOf<'close', { by: 'peer' | 'user' }>
+  // After an exchange's end: its task is being followed, until a second `error` or `close`.
+  | FrameOf<'follow', { by: 'poll' | 'push' }>;

@@ -31,7 +31,7 @@ export const EVENT_KINDS = [
 ] as const;
 export type EventKind = (typeof EVENT_KINDS)[number];
 
-export const RECORDING_KINDS = ['call', 'card', 'auth', 'tap', 'trace', 'run', 'check'] as const;
+export const RECORDING_KINDS = ['call', 'card', 'auth', 'tap', 'trace', 'run', 'check', 'aside'] as const;
 export type RecordingKind = (typeof RECORDING_KINDS)[number];
 
 /** What is known of a recording before its first frame. */

@@ -1,0 +1,129 @@
+import { concatBytes, toText } from '../bytes';
+import { formatBytes } from '../format';
+import { MAX_EVENT_BYTES } from '../limits';
+import { OPERATION_INFO } from '../protocol/operations';
+import { createReplyReader, type Reply } from '../protocol/read-reply';
+import { essenceOf, headerValue, type CallError } from '../protocol/wire';
+import type { Report } from '../rules/finding';
+import { EventStream } from './event-stream';
+import type { Call, Exchange } from './exchange';
+
+/** What a body turns out to hold. Offsets are bytes into the body. */
+export interface BodyListener {
+  /** `read` is called once the event exists, so that what it reports is tied to that event. */
+  reply(exchange: Exchange, read: () => Reply, start: number, end: number): void;
+  invalid(exchange: Exchange, problem: string, start: number, end: number): void;
+  heartbeat(exchange: Exchange, start: number, end: number): void;
+  error(exchange: Exchange, read: () => CallError | undefined): void;
+}
+
+const SSE_START = /^\s*(?:data|event|id|retry)?:/;
+
+/** Cuts the response to one call into replies: SSE events, gRPC messages or a single body. */
+export class BodyReader {
+  private readonly replies: ReturnType<typeof createReplyReader>;
+  private stream: EventStream | undefined;
+  private pieces: Uint8Array[] = [];
+
+  constructor(
+    private readonly exchange: Exchange,
+    private readonly call: Call,
+    private readonly listener: BodyListener,
+    private readonly report: Report,
+  ) {
+    this.replies = createReplyReader(call, report);
+  }
+
+  head(): void {
+    const { exchange, call } = this;
+    if (call.binding === 'grpc') exchange.streaming = !!call.operation && OPERATION_INFO[call.operation].streaming;
+    else if (exchange.succeeded && this.mediaType === 'text/event-stream') this.startStream();
+  }
+
+  chunk(bytes: Uint8Array): void {
+    const { exchange } = this;
+    if (exchange.overLimit) return;
+    // A stream under the wrong media type, or JSON under that of a stream, is still read.
+    if (exchange.bodySize === bytes.length && exchange.succeeded) {
+      const start = toText(bytes.subarray(0, 16));
+      if (!this.stream && SSE_START.test(start)) this.startStream();
+      else if (this.stream && start.startsWith('{')) this.stream = undefined;
+    }
+    if (this.stream) this.stream.feed(bytes);
+    else this.pieces.push(bytes);
+
+    const pending = this.stream?.pendingBytes ?? exchange.bodySize;
+    if (pending > MAX_EVENT_BYTES) {
+      exchange.overLimit = true;
+      this.stream = undefined;
+      this.pieces = [];
+      const problem = `An event grew past the limit of ${formatBytes(MAX_EVENT_BYTES)} without ending.`;
+      this.listener.invalid(exchange, problem, exchange.bodySize - pending, exchange.bodySize);
+    }
+  }
+
+  message(bytes: Uint8Array): void {
+    const end = this.exchange.bodySize;
+    this.listener.reply(this.exchange, () => this.replies.read(bytes), end - bytes.length, end);
+  }
+
+  end(): void {
+    const { exchange, listener } = this;
+    const { response, trailers } = exchange;
+    if (exchange.overLimit) return;
+    if (this.call.binding === 'grpc' && trailers) {
+      if (headerValue(trailers, 'grpc-status') !== '0')
+        listener.error(exchange, () => this.replies.readGrpcStatus(trailers));
+    } else if (this.stream) {
+      this.settleStream(this.stream);
+    } else if (response && !exchange.succeeded) {
+      if (response.status < 400 && headerValue(response.headers, 'location')) return;
+      const text = toText(concatBytes(this.pieces));
+      listener.error(exchange, () => this.replies.readHttpFailure(response.status, response.headers, text));
+    } else if (response && exchange.closedBy === 'peer' && this.call.binding !== 'grpc') {
+      const text = toText(concatBytes(this.pieces));
+      listener.reply(exchange, () => this.replies.read(text), 0, exchange.bodySize);
+    }
+  }
+
+  private get mediaType(): string {
+    return essenceOf(headerValue(this.exchange.response?.headers ?? [], 'content-type'));
+  }
+
+  private startStream(): void {
+    const { exchange, listener, replies } = this;
+    exchange.streaming = true;
+    this.stream = new EventStream({
+      event: (data, start, end) => listener.reply(exchange, () => replies.read(data), start, end),
+      heartbeat: (start, end) => listener.heartbeat(exchange, start, end),
+      stray: (_text, start, end) =>
+        listener.invalid(exchange, 'A line of the stream does not start with "data:", so clients skip it.', start, end),
+    });
+  }
+
+  private settleStream(stream: EventStream): void {
+    const { exchange, listener } = this;
+    const rest = stream.finish();
+    // Half an event is no fault of the agent's when we hung up.
+    if (!rest || exchange.closedBy === 'user') return;
+    const { data, start, end } = rest;
+    if (data === undefined || !isJson(data)) {
+      listener.invalid(exchange, `The stream ended in the middle of an event, after ${end - start} bytes.`, start, end);
+      return;
+    }
+    const read = (): Reply => {
+      this.report('stream/bad-event', 'The last event is not followed by a blank line, so SSE clients drop it.');
+      return this.replies.read(data);
+    };
+    listener.reply(exchange, read, start, end);
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Json, JsonObject } from '../json/json';
+import type { Message } from '../protocol/model';
+import type { Binding, CallError, Header, Operation, Version } from '../protocol/wire';
+import type { RequestHead, ResponseHead, TransportFailure } from '../recording/frame';
+import type { ExchangeView, Problem, State } from '../recording/views';
+import type { Lane } from './lane';
+import type { TaskRecord } from './task-record';
+
+/** An A2A request, as read from its bytes. */
+export interface Call {
+  binding: Binding;
+  version: Version;
+  operation?: Operation;
+  /** In 1.0 names and shapes. */
+  params: JsonObject;
+  requestId?: Json;
+  tenant?: string;
+  /** The interface URL that it was sent to. */
+  baseUrl?: string;
+}
+
+/** A request and all that came back. Rules read it as it stood before the reply that they are shown. */
+export class Exchange {
+  /** Absent for card, token and file fetches, and for push deliveries. */
+  call: Call | undefined;
+  response: ResponseHead | undefined;
+  trailers: Header[] | undefined;
+  failure: TransportFailure | undefined;
+  closedBy: 'peer' | 'user' | undefined;
+  readonly timing: ExchangeView['timing'];
+
+  /** The body is an SSE or gRPC stream. */
+  streaming = false;
+  bodySize = 0;
+  /** Where the body stood at the start of each segment that holds some of it. */
+  readonly bodyMarks: { segment: number; offset: number }[] = [];
+  /** An event or body went past the size limit, and the call should be ended. */
+  overLimit = false;
+
+  /** Payloads read so far, invalid ones included. */
+  replies = 0;
+  firstReplyAt: number | undefined;
+  lastActivityAt: number;
+  /** The task that its first reply named, and the state that it last gave for it. */
+  task: TaskRecord | undefined;
+  state: State | undefined;
+  /** A Message after a Task breaks §3.1.2, but is kept here too: it may be the only answer there is. */
+  message: Message | undefined;
+  result: Json | undefined;
+  error: CallError | undefined;
+  problem: Problem | undefined;
+  /** Why polls or pushes stopped following its task before that task had stopped. */
+  followProblem: Problem | undefined;
+  /** A push delivery that changed nothing, for want of a credential or the right task. */
+  refused = false;
+  /** Another exchange tried the same again. */
+  superseded = false;
+
+  constructor(
+    readonly index: number,
+    readonly request: RequestHead,
+    readonly requestSize: number,
+    readonly requestSegment: number,
+    readonly lane: Lane,
+    /** Index of its first event. */
+    readonly event: number,
+    time: number,
+  ) {
+    this.timing = { start: time };
+    this.lastActivityAt = time;
+  }
+
+  get open(): boolean {
+    return this.timing.end === undefined;
+  }
+
+  get succeeded(): boolean {
+    return this.response !== undefined && this.response.status >= 200 && this.response.status < 300;
+  }
+}

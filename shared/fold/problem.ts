@@ -1,0 +1,47 @@
+import type { CallError } from '../protocol/wire';
+import type { TransportFailure } from '../recording/frame';
+import type { Problem } from '../recording/views';
+import type { Exchange } from './exchange';
+import { isStopped } from './states';
+
+/** The failure that recovery writes into an exchange which the program's end left open. */
+export const CUT_FAILURE = {
+  name: 'RecordingCutError',
+  message: 'The recording ends here because A2A Lens stopped while the call was open. All that had arrived is kept.',
+};
+
+type Verdict = Pick<Problem, 'kind' | 'message' | 'error'>;
+
+/** Why an exchange that has just ended did not end well. `unreadable` says what was wrong with its last bad reply. */
+export function judgeEnding(exchange: Exchange, unreadable: string | undefined): Verdict | undefined {
+  const { failure, error, task, message, result } = exchange;
+  const state = exchange.state ?? task?.state;
+  if (error) return { kind: 'error', message: sentenceFor(error), error };
+  if (exchange.streaming && (isStopped(exchange.state) || (message && !task))) return undefined;
+  if (failure || exchange.closedBy === 'user') return judgeInterruption(exchange, failure);
+  if (exchange.streaming && task) {
+    const how = exchange.call?.binding === 'grpc' ? 'with status OK' : 'with a clean end of body';
+    const during = state === 'unknown' ? 'before it gave the task a state' : `while the task was still ${state}`;
+    return { kind: 'closed-early', message: `The agent closed the stream ${during}, ${how}.` };
+  }
+  const redirected = exchange.response !== undefined && !exchange.succeeded;
+  if (task || message || result !== undefined || redirected) return undefined;
+  if (unreadable === undefined && !exchange.streaming && exchange.replies > 0) return undefined;
+  const sentence = unreadable ?? 'The agent closed the call without sending a single event.';
+  return { kind: 'no-reply', message: sentence, error: { name: 'InvalidReplyError', message: sentence } };
+}
+
+/** The verdict on a call that broke off or, without a failure, that the user stopped. */
+export function judgeInterruption({ task }: Exchange, failure: TransportFailure | undefined): Verdict {
+  if (failure) {
+    const kind = failure.name === CUT_FAILURE.name ? 'cut' : 'transport';
+    return { kind, message: failure.message, error: { name: failure.name, message: failure.message } };
+  }
+  const where = task ? `The task was still ${task.state}, and was not cancelled.` : 'The agent had not answered.';
+  return { kind: 'stopped', message: `The call was stopped from this side. ${where}` };
+}
+
+function sentenceFor({ name, message, retryAfter }: CallError): string {
+  const wait = retryAfter && (/^\d+$/.test(retryAfter) ? ` Retry after ${retryAfter} s.` : ` Retry at ${retryAfter}.`);
+  return `${name}: ${message}${wait && !message.endsWith('.') ? '.' : ''}${wait ?? ''}`;
+}

@@ -1,0 +1,15 @@
+const MiB = 2 ** 20;
+
+/** One SSE event, gRPC message or unary body. A 100 MB file takes 134 MB as base64. */
+export const MAX_EVENT_BYTES = 256 * MiB;
+
+/** A compressed body is refused once it has passed this size at more than this ratio. */
+export const DECOMPRESSION_LIMIT = { bytes: 256 * MiB, ratio: 200 };
+
+export const MAX_REDIRECTS = 10;
+
+export const MAX_WEBHOOK_BYTES = 160 * MiB;
+/** For a delivery without a valid secret. */
+export const MAX_REFUSED_WEBHOOK_BYTES = MiB;
+/** Per config. Deliveries without a valid secret have their own allowance, so they cannot crowd out real ones. */
+export const WEBHOOK_RATE_PER_SECOND = { accepted: 10_000, refused: 20 };

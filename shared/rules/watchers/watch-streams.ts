@@ -1,0 +1,7 @@
+import type { WatcherFactory } from '../watcher';
+
+export const watchStreams: WatcherFactory = (report) => ({
+  end({ problem }) {
+    if (problem?.kind === 'closed-early') report('stream/closed-early', problem.message);
+  },
+});
