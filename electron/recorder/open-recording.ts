@@ -1,0 +1,105 @@
+import { NO_BYTES } from '../../shared/bytes';
+import { Fold } from '../../shared/fold/fold';
+import { CUT_FAILURE } from '../../shared/fold/problem';
+import type { Frame } from '../../shared/recording/frame';
+import { packSegment, unpackSegment } from '../../shared/recording/segment';
+import type { RecordingInfo, RecordingSummary } from '../../shared/recording/views';
+import { found } from '../../shared/views/contents';
+import { RecordingViews } from '../../shared/views/recording-views';
+import { searchTextOf, summarize } from '../../shared/views/summary';
+import type { Store } from '../store/store';
+
+/** While a recording is live, its line in history is rewritten this often, and whenever its state changes. */
+const SUMMARY_INTERVAL = 500;
+
+/** One recording with its fold in memory. Frames are committed before they are folded. */
+export class OpenRecording {
+  readonly fold: Fold;
+  readonly views: RecordingViews;
+  pinned = false;
+  /** This process has open exchanges in it. */
+  writing = false;
+  /** Storing failed, and the fold is ahead of the store. */
+  broken = false;
+  private saved: { at: number; summary?: RecordingSummary } = { at: 0 };
+  private lastLoaded: { position: number; frames: Frame[] } | undefined;
+
+  constructor(
+    private readonly store: Store,
+    info: RecordingInfo,
+    /** False until the first frames are committed. */
+    private stored: boolean,
+  ) {
+    this.fold = new Fold(info);
+    this.views = new RecordingViews(this.fold, { loadSegment: (position) => this.frames(position), decodeBase64 });
+  }
+
+  get isStored(): boolean {
+    return this.stored;
+  }
+
+  /** Folds what is stored but not yet folded: all of it on reopening, or what another process has added. */
+  catchUp(): void {
+    const { store, fold } = this;
+    for (let segment; (segment = store.segments.load(fold.info.id, fold.segments));) {
+      fold.apply(unpackSegment(segment));
+    }
+  }
+
+  /** Ends the exchanges that a stopped program left open, so that every reader sees where the recording was cut. */
+  cutFrames(meta = CUT_FAILURE): Frame[] {
+    const time = this.fold.duration;
+    return [...this.fold.openExchanges].map(({ index }) => ({
+      kind: 'error',
+      exchange: index,
+      time,
+      meta,
+      bytes: NO_BYTES,
+    }));
+  }
+
+  commit(frames: readonly Frame[], packed = packSegment(frames)): RecordingSummary {
+    const { store, fold } = this;
+    const { id } = fold.info;
+    store.transaction(() => {
+      if (!this.stored) store.history.add(fold.info, summarize(fold));
+      if (!this.writing) store.history.claim(id);
+      store.segments.add(id, fold.segments, packed);
+    });
+    this.stored = true;
+    fold.apply(frames);
+    const summary = summarize(fold, this.pinned);
+    if (!this.writing || this.isOutdated(summary)) this.saveSummary(summary);
+    this.writing = fold.openExchanges.size > 0;
+    return summary;
+  }
+
+  saveSummary(summary: RecordingSummary): void {
+    const { store, fold } = this;
+    const contextIds = new Set([fold.contextId, fold.task?.contextId].flatMap((id) => id ?? []));
+    store.transaction(() => store.history.update(summary, searchTextOf(fold, summary), contextIds));
+    this.saved = { at: performance.now(), summary };
+  }
+
+  frames(position: number): Frame[] {
+    if (this.lastLoaded?.position !== position) {
+      const frames = unpackSegment(found(this.store.segments.load(this.fold.info.id, position)));
+      this.lastLoaded = { position, frames };
+    }
+    return this.lastLoaded.frames;
+  }
+
+  private isOutdated({ status, state }: RecordingSummary): boolean {
+    const { at, summary } = this.saved;
+    return status !== summary?.status || state !== summary.state || performance.now() - at > SUMMARY_INTERVAL;
+  }
+}
+
+const NOT_BASE64 = /[^\w+/=\r\n-]/;
+
+// Buffer skips what it cannot read, so the text is searched only when the length shows that it did.
+function decodeBase64(text: string): Uint8Array | undefined {
+  const bytes = Buffer.from(text, 'base64');
+  if (bytes.length === Buffer.byteLength(text, 'base64') && text.length % 4 !== 1) return bytes;
+  return NOT_BASE64.test(text) || !text.includes('\n') ? undefined : bytes;
+}

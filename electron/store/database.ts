@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type Libsql from 'libsql';
+import { messageOf, UserError } from '../../shared/user-error';
+
+export type Database = Libsql.Database;
+
+const FILE_NAME = 'lens.db';
+const BUSY_SECONDS = 30;
+
+/** Each entry takes the database from its position's version to the next. Never edit one that has been released. */
+const MIGRATIONS = [
+  `CREATE TABLE recordings (
+     id TEXT PRIMARY KEY, kind TEXT NOT NULL, agent TEXT NOT NULL, started_at INTEGER NOT NULL,
+     status TEXT NOT NULL, owner INTEGER, pinned INTEGER NOT NULL DEFAULT 0, removed_at INTEGER,
+     state TEXT, error_name TEXT, summary TEXT NOT NULL, search TEXT NOT NULL DEFAULT '');
+   CREATE INDEX recordings_in_order ON recordings (pinned DESC, started_at DESC, kind, removed_at, agent, state, error_name);
+   CREATE INDEX recordings_live ON recordings (owner) WHERE status = 'live';
+   CREATE INDEX recordings_removed ON recordings (removed_at) WHERE removed_at IS NOT NULL;
+   CREATE TABLE infos (recording TEXT PRIMARY KEY REFERENCES recordings ON DELETE CASCADE, info TEXT NOT NULL);
+   CREATE TABLE contexts (
+     recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, context_id TEXT NOT NULL,
+     PRIMARY KEY (recording, context_id)) WITHOUT ROWID;
+   CREATE INDEX contexts_by_id ON contexts (context_id);
+   CREATE TABLE segments (
+     recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, position INTEGER NOT NULL,
+     frames BLOB, file_offset INTEGER, size INTEGER NOT NULL, PRIMARY KEY (recording, position));
+   CREATE TABLE documents (kind TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (kind, key));`,
+];
+
+/** Opens the database in `home`. A damaged one is set aside, never deleted, and `notify` says where it went. */
+export function openDatabase(home: string, notify: (message: string) => void): Database {
+  const path = join(home, FILE_NAME);
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    try {
+      return connect(path);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      const aside = `${path}.damaged-${new Date().toISOString().replace(/[:.]/g, '-')}`;
+      for (const suffix of ['', '-wal', '-shm'])
+        if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+      notify(`The database was damaged (${messageOf(error)}). It was moved to ${aside}, and a new one was started.`);
+      return connect(path);
+    }
+  } catch (error) {
+    throw explainStorageError(error, home);
+  }
+}
+
+/** libsql's own wrapper hides the cause when SQLite has already rolled back, as it does on a full disk. */
+export function inTransaction<Result>(database: Database, work: () => Result): Result {
+  database.exec('BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    database.exec('COMMIT');
+    return result;
+  } catch (error) {
+    if (database.inTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+/** Gives a failure of the disk or the database a sentence, and leaves other errors as they are. */
+export function explainStorageError(error: unknown, home: string): unknown {
+  if (error instanceof UserError) return error;
+  const cause = `${(error as { code?: string }).code} ${messageOf(error)}`;
+  const explain = (sentence: string): UserError => new UserError(sentence, 'storage');
+  if (/ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR/.test(cause)) {
+    return explain(`The disk that holds ${home} is full or failing, so nothing more can be recorded.`);
+  }
+  if (/EROFS|EACCES|EPERM|EEXIST|ENOTDIR|SQLITE_READONLY|SQLITE_CANTOPEN|Unable to open/.test(cause)) {
+    return explain(`The data folder ${home} cannot be written to. Check its permissions, or set A2A_LENS_HOME.`);
+  }
+  if (/SQLITE_BUSY/.test(cause)) return explain(`Another program has kept the database in ${home} locked too long.`);
+  if (isDamage(error)) return explain(`The database in ${home} is damaged: ${messageOf(error)}.`);
+  return error;
+}
+
+function isDamage(error: unknown): boolean {
+  return /SQLITE_(?:CORRUPT|NOTADB)/.test(String((error as { code?: string }).code));
+}
+
+function connect(path: string): Database {
+  // Loaded here, so that a command which stores nothing does not pay for the native library.
+  const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
+  const database = new Connection(path);
+  try {
+    database.exec(
+      `PRAGMA busy_timeout = ${BUSY_SECONDS * 1000}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON`,
+    );
+    if (versionOf(database, path) < MIGRATIONS.length) migrate(database, path);
+    database.prepare('SELECT id FROM recordings LIMIT 1').all();
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function versionOf(database: Database, path: string): number {
+  const { user_version: version } = database.prepare('PRAGMA user_version').get() as { user_version: number };
+  if (version <= MIGRATIONS.length) return version;
+  throw new UserError(`${path} was written by a newer A2A Lens. Update this one, or set A2A_LENS_HOME.`, 'storage');
+}
+
+function migrate(database: Database, path: string): void {
+  database.exec('PRAGMA auto_vacuum = INCREMENTAL');
+  switchToWal(database);
+  inTransaction(database, () => {
+    // Another process may have got here first.
+    for (const step of MIGRATIONS.slice(versionOf(database, path))) database.exec(step);
+    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  });
+}
+
+// SQLite does not apply the busy timeout to this switch, which two first launches at once can both attempt.
+function switchToWal(database: Database): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      return void database.exec('PRAGMA journal_mode = WAL');
+    } catch (error) {
+      if (tries === 200 || (error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}
