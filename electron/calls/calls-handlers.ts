@@ -1,0 +1,37 @@
+import type { callsApi } from '../../shared/api/calls';
+import type { Handlers } from '../../shared/api/method';
+import { wireToText } from '../../shared/protocol/wire-text';
+import type { Core } from '../engine/core';
+import { CallPlan } from './call-plan';
+import { recallRequest } from './recall';
+
+export function handlers(core: Core): Handlers<typeof callsApi> {
+  return {
+    async start(request) {
+      const { recordingId, exchange } = await core.calls.start(request);
+      return { recordingId, exchange };
+    },
+    async ask(request) {
+      const { recordingId, exchange, done } = await core.calls.start(request, { kind: 'aside' });
+      await done;
+      return { recordingId, json: await core.recorder.outcomeJson(recordingId, exchange) };
+    },
+    stop: ({ recordingId, exchange }) => core.calls.stop(recordingId, exchange),
+    async preview(request) {
+      const plan = await CallPlan.make(core, request, { cached: true });
+      const encoded = plan.encode(plan.first);
+      const { auth, headers: customHeaders } = request;
+      return {
+        endpoint: plan.endpoint,
+        wire: wireToText(encoded, plan.endpoint.binding),
+        credentialHeaders: await core.access.describe({
+          agent: plan.agent.address,
+          request: encoded,
+          auth,
+          customHeaders,
+        }),
+      };
+    },
+    recall: ({ recordingId, exchange }) => recallRequest(core, recordingId, exchange),
+  };
+}

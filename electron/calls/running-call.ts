@@ -1,0 +1,156 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isStopped, isTerminal } from '../../shared/fold/states';
+import { isJsonObject } from '../../shared/json/json';
+import { retryReason } from '../../shared/protocol/encode-request';
+import type { CallError } from '../../shared/protocol/wire';
+import { messageOf } from '../../shared/user-error';
+import type { Hook } from '../push/hook';
+import type { ExchangeWriter } from '../recorder/exchange-writer';
+import type { ExchangeProgress } from '../recorder/intake';
+import type { RecordingWriter } from '../recorder/recording-writer';
+import { sendRecorded, type RecordedSend } from '../transports/send-recorded';
+import type { CallPlan, Step } from './call-plan';
+
+const POLL_PAUSE = { first: 100, growth: 1.4, longest: 2000 };
+const MAX_FAILED_POLLS = 3;
+/** A continued task may still show its old question for a moment, so that many polls look past it. */
+const POLLS_PAST_OLD_STATE = 4;
+/** How long silence from the agent's webhook is borne before GetTask is asked: while active, and once stopped. */
+const PUSH_PATIENCE = { active: 5000, stopped: 1500 };
+
+/** Sends a call's request, then follows its task as asked. */
+export class RunningCall {
+  /** The index of the call's first exchange. Resolves once that request is committed. */
+  readonly started: Promise<number>;
+  /** Resolves once all of the call is committed. Rejects only when storing fails. */
+  readonly done: Promise<void>;
+  private markStarted!: (index: Promise<number>) => void;
+  private registering: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly plan: CallPlan,
+    private readonly writer: RecordingWriter,
+    private signal: AbortSignal,
+    first: { step: Step; send: RecordedSend },
+    private readonly hook: Hook | undefined,
+  ) {
+    this.started = new Promise((resolve) => (this.markStarted = resolve));
+    this.done = this.run(first.step, first.send).finally(() => writer.flush());
+    this.done.catch((error: unknown) => this.markStarted(Promise.reject(error)));
+  }
+
+  private async run(step: Step, send: RecordedSend): Promise<void> {
+    const { request } = this.plan;
+    const exchange = await this.send(step, send, (current) => {
+      this.markStarted(this.writer.flush().then(() => current.index));
+      current.onProgress = (progress) => {
+        if (progress.task) this.register(progress.task.id, step);
+        if (progress.replies >= (request.disconnectAfter ?? Infinity)) current.abort();
+      };
+    });
+    const by = this.hook ? 'push' : request.follow === 'poll' || shouldHaveWaited(this.plan) ? 'poll' : undefined;
+    const { task, error, resultId } = exchange.progress ?? {};
+    const taskId = task?.id ?? step.params.taskId;
+    if (error && step.registers) return this.hook?.discard();
+    if (resultId) await this.hook?.note({ configId: resultId });
+    if (!by || error || typeof taskId !== 'string' || this.signal.aborted) return;
+    if (exchange.signal.aborted && request.disconnectAfter === undefined) return;
+    const continued = isJsonObject(step.params.message) && step.params.message.taskId !== undefined;
+    if (by === 'poll' && isStopped(task?.state) && (isTerminal(task?.state) || !continued || !request.follow)) return;
+
+    const following = this.writer.follow(exchange.index, by);
+    following.abortOn(this.signal);
+    this.signal = AbortSignal.any([this.signal, following.signal]);
+    try {
+      this.register(taskId, step);
+      if (this.hook) await this.awaitPushes(this.hook, taskId, isStopped(task?.state));
+      else await this.poll(taskId, isStopped(task?.state) ? POLLS_PAST_OLD_STATE : 0);
+      following.close();
+    } catch (failure) {
+      following.abort({ name: 'FollowError', message: messageOf(failure) });
+    }
+  }
+
+  /** Sends a step, and once more in its other form where the specification and the SDKs disagree on the form. */
+  private async send(
+    step: Step,
+    prepared?: RecordedSend,
+    onExchange?: (exchange: ExchangeWriter) => void,
+  ): Promise<ExchangeWriter> {
+    const { plan, writer } = this;
+    const send = prepared ?? (await plan.prepare(step, writer, this.signal));
+    const { exchange, response } = await sendRecorded(writer, { ...send, onExchange });
+    await writer.flush();
+    const error = exchange.progress?.error;
+    if (!error || !response || step.retry || step.wire || this.signal.aborted) return exchange;
+    const retry = retryReason(plan.endpoint, step.operation, response.status, error);
+    return retry ? this.send({ ...step, retry }, undefined, onExchange) : exchange;
+  }
+
+  /** Tells the receiver its task, and the agent the receiver, unless the first request has done that. */
+  private register(taskId: string, first: Step): void {
+    const { hook } = this;
+    if (!hook || this.registering) return;
+    const create = async (): Promise<void> => {
+      const params = { taskId, ...hook.config };
+      const step: Step = { operation: 'CreateTaskPushNotificationConfig', params, registers: hook.id };
+      const { error, resultId } = (await this.send(step)).progress ?? {};
+      if (error) {
+        await hook.discard();
+        throw new Error(`The webhook could not be registered. ${error.name}: ${error.message}`);
+      }
+      if (resultId) await hook.note({ configId: resultId });
+    };
+    this.registering = Promise.all([hook.note({ taskId }), first.registers ? undefined : create()]);
+    // Whoever waits for pushes hears of a failure. Until then it must not count as unhandled.
+    this.registering.catch(() => {});
+  }
+
+  private async poll(taskId: string, pollsPastOldState: number): Promise<void> {
+    let pause = POLL_PAUSE.first;
+    for (let polls = 1, failures = 0; ; polls++) {
+      await sleep(pause, undefined, { signal: this.signal });
+      const { task, error, httpStatus } = await this.getTask(taskId);
+      if (!isStopped(task?.state)) pollsPastOldState = 0;
+      else if (isTerminal(task?.state) || polls >= pollsPastOldState) return;
+      failures = task ? 0 : failures + 1;
+      if (failures >= MAX_FAILED_POLLS || (error && !mayPass(error, httpStatus))) return;
+      pause = Math.max(Math.min(pause * POLL_PAUSE.growth, POLL_PAUSE.longest), Number(error?.retryAfter) * 1000 || 0);
+    }
+  }
+
+  /** Waits for a delivery that stops the task, and settles the task with GetTask, since deliveries can be lost. */
+  private async awaitPushes(hook: Hook, taskId: string, stopped: boolean): Promise<void> {
+    await this.registering;
+    // The task may have ended before a separate call registered the webhook.
+    let patience = this.plan.first.params.message && this.plan.request.pushVia !== 'create' ? PUSH_PATIENCE.active : 0;
+    if (stopped) patience = PUSH_PATIENCE.stopped;
+    for (;;) {
+      await hook.untilStoppedOrSilent(patience, this.signal);
+      const { task } = await this.getTask(taskId);
+      if (isTerminal(task?.state)) await hook.note({ endedAt: Date.now() });
+      if (!task || isStopped(task.state)) return;
+      patience = PUSH_PATIENCE.active;
+    }
+  }
+
+  private async getTask(id: string): Promise<Partial<ExchangeProgress>> {
+    const { configuration } = this.plan.first.params;
+    const historyLength = isJsonObject(configuration) ? configuration.historyLength : undefined;
+    const params = historyLength === undefined ? { id } : { id, historyLength };
+    return (await this.send({ operation: 'GetTask', params, source: 'poll' })).progress ?? {};
+  }
+}
+
+/** §3.2.2 has SendMessage wait, but many agents return an active task all the same. */
+function shouldHaveWaited({ request, first }: CallPlan): boolean {
+  const { configuration } = first.params;
+  const atOnce = isJsonObject(configuration) && configuration.returnImmediately === true;
+  return request.operation === 'SendMessage' && !request.follow && !request.wire && !atOnce;
+}
+
+function mayPass({ grpcStatus }: CallError, httpStatus = 0): boolean {
+  return (
+    [429, 502, 503, 504].includes(httpStatus) || grpcStatus === 'UNAVAILABLE' || grpcStatus === 'RESOURCE_EXHAUSTED'
+  );
+}

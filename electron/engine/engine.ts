@@ -1,0 +1,66 @@
+import type { Api } from '../../shared/api';
+import type { Handlers, Method } from '../../shared/api/method';
+import { UserError } from '../../shared/user-error';
+import { invokeInWorker } from '../recorder/worker-link';
+import { createCore, type Core, type CoreOptions } from './core';
+import { keepHouse } from './housekeeping';
+
+export interface EngineOptions extends Pick<CoreOptions, 'home' | 'resolveProxy'> {
+  /** The built electron/recorder/worker.ts. */
+  workerUrl: URL;
+}
+
+/** What a host serves to the workspace. */
+export interface Engine {
+  core: Core;
+  /** Calls a method of shared/api, after checking its input. */
+  invoke(group: string, name: string, input: unknown): Promise<unknown>;
+  subscribe(listener: (event: string, payload: unknown) => void): () => void;
+  close(): Promise<void>;
+}
+
+type HandlerModule<Group extends keyof Api> = { handlers(core: Core): Handlers<Api[Group]> };
+
+/** Each group's code is loaded with its first call. */
+const GROUPS: { [Group in keyof Api]: () => Promise<HandlerModule<Group>> } = {
+  agents: () => import('../agents/agents-handlers'),
+  auth: () => import('../auth/auth-handlers'),
+  calls: () => import('../calls/calls-handlers'),
+  demo: () => import('../demo/demo-handlers'),
+  push: () => import('../push/push-handlers'),
+  recordings: () => import('../recorder/recordings-handlers'),
+  state: () => import('./state-handlers'),
+};
+
+export function createEngine({ workerUrl, ...options }: EngineOptions): Engine {
+  const core = createCore({
+    ...options,
+    workspace: true,
+    startWorker: (home, events) => invokeInWorker(workerUrl, home, events),
+  });
+  const loaded = new Map<string, Promise<Record<string, (input: unknown) => unknown>>>();
+  const declarations = import('../../shared/api');
+  keepHouse(core);
+
+  async function invoke(group: string, name: string, input: unknown): Promise<unknown> {
+    const groups: Record<string, Record<string, Method>> = (await declarations).api;
+    if (!Object.hasOwn(groups, group) || !Object.hasOwn(groups[group]!, name)) {
+      throw new UserError(`The engine has no method ${group}.${name}.`, 'usage');
+    }
+    // MessagePack turns a missing input into null.
+    const checked = groups[group]![name]!.input.safeParse(input ?? undefined);
+    if (!checked.success) {
+      const [issue] = checked.error.issues;
+      throw new UserError(`Bad input to ${group}.${name}: ${issue?.path.join('.')}: ${issue?.message}`, 'usage');
+    }
+    if (!loaded.has(group)) {
+      loaded.set(
+        group,
+        GROUPS[group as keyof Api]().then(({ handlers }) => handlers(core) as never),
+      );
+    }
+    return (await loaded.get(group)!)[name]!(checked.data);
+  }
+
+  return { core, invoke, subscribe: (listener) => core.subscribe(listener), close: () => core.close() };
+}

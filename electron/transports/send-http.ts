@@ -1,0 +1,52 @@
+import type { Dispatcher } from 'undici';
+import { dispatcherFor, tlsDetailsOf } from './connections';
+import { explainFailure } from './explain-failure';
+import { listHeaders } from './list-headers';
+import type { Transport } from './response-sink';
+
+/** Sends exactly the given request: no redirect, no retry, no added Accept-Encoding and no time limit. */
+export const sendHttp: Transport = async (request, connection, sink) => {
+  let answered = false;
+  let hangUp: (() => void) | undefined;
+  const fail = (error: unknown): void => sink.fail(explainFailure(error, request.url, answered));
+  sink.signal.addEventListener('abort', () => hangUp?.(), { once: true });
+  try {
+    const { origin, pathname, search } = new URL(request.url);
+    const dispatcher = await dispatcherFor(request.url, connection);
+    const options: Dispatcher.DispatchOptions = {
+      origin,
+      path: pathname + search,
+      method: request.method,
+      headers: request.headers.flat(),
+      body: request.body.length > 0 ? request.body : null,
+      // Otherwise undici sends a GET again, unrecorded, when its connection drops.
+      idempotent: false,
+    };
+    dispatcher.dispatch(options, {
+      onRequestStart(controller) {
+        hangUp = () => controller.abort(new Error('stopped'));
+        if (sink.signal.aborted) hangUp();
+      },
+      onResponseStart(controller, status, headers) {
+        if (status < 200) return;
+        answered = true;
+        sink.head({ status, headers: listHeaders(controller.rawHeaders ?? headers), ...tlsDetailsOf(dispatcher) });
+      },
+      onResponseData(controller, bytes) {
+        if (bytes.length === 0 || sink.chunk(bytes)) return;
+        controller.pause();
+        void sink.drained().then(() => controller.resume());
+      },
+      onResponseEnd(controller, trailers) {
+        const listed = listHeaders(controller.rawTrailers ?? trailers);
+        if (listed.length > 0) sink.trailers(listed);
+        sink.close();
+      },
+      onResponseError(_controller, error) {
+        if (!sink.signal.aborted) fail(error);
+      },
+    });
+  } catch (error) {
+    fail(error);
+  }
+};
