@@ -1,0 +1,35 @@
+import type { CallRequest } from '../../shared/api/calls';
+import { endpointWarning } from '../../shared/card/endpoint-warning';
+import { applyAuthOptions } from '../auth-options';
+import { requestSettings } from '../options';
+import { print, printNote } from '../output';
+import { withCore } from '../with-core';
+import type { CallOptions, PushOptions } from './call-options';
+import { printOutcome, printTranscript } from './print-call';
+
+type Choice = Pick<CallRequest, 'operation' | 'params' | 'follow' | 'pushVia'> & { streamIfOffered?: boolean };
+
+/** Makes one call, prints it live or as JSON, and sets the exit status. */
+export function makeCall(address: string, choice: Choice, options: CallOptions & PushOptions): Promise<void> {
+  return withCore(async (core, signal) => {
+    const { streamIfOffered, ...chosen } = choice;
+    const { extension: extensions, disconnectAfter, restMediaType, base64FileBytes } = options;
+    const { pushPort = 0, pushUrl = '', pushExpose = false } = options;
+    await applyAuthOptions(core, core.agents.addressOf(address), options);
+    await core.webhook.configure({ port: pushPort, publicUrl: pushUrl, exposed: pushExpose });
+    const call = await core.calls.start(
+      { ...requestSettings(address, options), ...chosen, extensions, disconnectAfter, restMediaType, base64FileBytes },
+      { signal, streamIfOffered },
+    );
+    const { recordingId, exchange, plan } = call;
+    const warning = endpointWarning(plan.endpoint, plan.agent.cardUrl);
+    if (warning) printNote('warning', warning.message);
+
+    if (options.json) await call.done;
+    else await printTranscript(core, call);
+    const outcome = await core.recorder.outcome(recordingId, exchange);
+    if (options.json) print(await core.recorder.outcomeJson(recordingId, exchange));
+    else printOutcome(outcome, address);
+    process.exitCode = outcome.ok ? 0 : 1;
+  });
+}

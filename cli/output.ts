@@ -1,0 +1,59 @@
+import { styleText } from 'node:util';
+import { formatCount } from '../shared/format';
+import type { Finding, Level } from '../shared/rules/finding';
+import { UserError } from '../shared/user-error';
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue';
+
+export const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
+
+// Control characters could drive the terminal, and bidi overrides and tag characters hide text.
+// oxlint-disable-next-line no-control-regex
+const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
+/** Text from an agent, a card or a file, made safe for a terminal. */
+export function inert(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(UNSAFE, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+}
+
+/** Colours text when it goes to a terminal that wants colour. */
+export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  return text && stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
+}
+
+export function print(line = ''): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** A line on standard error, which leaves `--json` output whole. */
+export function printNote(level: Level, message: string): void {
+  process.stderr.write(`${styled(LEVEL_STYLES[level], `${level}:`, process.stderr)} ${inert(message)}\n`);
+}
+
+export function printFindings(findings: readonly Finding[]): void {
+  for (const { rule, level, message, pointer, count } of findings) {
+    const where = [rule, pointer && `at ${inert(pointer)}`, count > 1 && formatCount(count, 'time')].filter(Boolean);
+    print(`${styled(LEVEL_STYLES[level], level.padEnd(7))} ${inert(message)}`);
+    print(styled('dim', `        ${where.join(' · ')}`));
+  }
+}
+
+/** The findings as `--json` gives them. */
+export function findingsJson(findings: readonly Finding[]): Omit<Finding, 'event'>[] {
+  return findings.map(({ rule, level, message, pointer, count }) => ({ rule, level, message, pointer, count }));
+}
+
+/** What stopped a command before it had a result. */
+export function printFailure(error: Error, json: boolean): void {
+  if (json) print(JSON.stringify({ error: { name: nameOf(error), message: error.message }, findings: [] }));
+  printNote('error', error.message);
+}
+
+/** The code `no-card` gives `NoCardError`. */
+function nameOf(error: Error): string {
+  if (!(error instanceof UserError)) return error.name;
+  return (
+    error.details?.name ??
+    `${error.code.replace(/(?:^|-)(\w)/g, (_match, letter: string) => letter.toUpperCase())}Error`
+  );
+}
