@@ -278,11 +278,13 @@ export const TABLE_0_3: SchemaTable = {
       text: {"type":"string","number":1,"oneof":"part"},
       file: {"type":"FilePart","number":2,"oneof":"part"},
       data: {"type":"DataPart","number":3,"oneof":"part"},
+      metadata: {"type":"struct","number":4},
     },
     FilePart: {
       fileWithUri: {"type":"string","number":1,"protoName":"file_with_uri","oneof":"file"},
       fileWithBytes: {"type":"bytes","number":2,"protoName":"file_with_bytes","oneof":"file"},
       mimeType: {"type":"string","number":3,"protoName":"mime_type"},
+      name: {"type":"string","number":4},
     },
     DataPart: {
       data: {"type":"struct","number":1},
@@ -417,6 +419,7 @@ export const TABLE_0_3: SchemaTable = {
       additionalInterfaces: {"type":"AgentInterface","number":15,"protoName":"additional_interfaces","list":true},
       protocolVersion: {"type":"string","number":16,"protoName":"protocol_version"},
       signatures: {"type":"AgentCardSignature","number":17,"list":true},
+      iconUrl: {"type":"string","number":18,"protoName":"icon_url"},
     },
     AgentInterface: {
       url: {"type":"string","number":1},

@@ -1,0 +1,38 @@
+import type { Report } from '../rules/finding';
+import type { Part, StreamResponse } from './model';
+import { quoted } from './schema/value-faults';
+import { essenceOf } from './wire';
+
+const BASE64_TEXT = /^[A-Za-z0-9+/]+={0,2}$/;
+const TEXTUAL = /^text\/|json|xml|pem|pkcs|base64/;
+// Enough digits that real binary content is all but certain to have a byte outside the base64 alphabet.
+const SAMPLE_LENGTH = 128;
+
+/** Visits the parts that the agent wrote as its answer. */
+function forEachPart({ task, message, artifactUpdate }: StreamResponse, root: string, visit: (part: Part, pointer: () => string) => void): void {
+  const visitAll = (parts: Part[] | undefined, at: string): void =>
+    parts?.forEach((part, index) => visit(part, () => `${root}${at}/parts/${index}`));
+  visitAll(message?.parts, '');
+  visitAll(artifactUpdate?.artifact?.parts, '/artifact');
+  task?.artifacts?.forEach((artifact, index) => visitAll(artifact.parts, `/artifacts/${index}`));
+}
+
+export function checkOutputModes(payload: StreamResponse, root: string, accepted: string[], report: Report): void {
+  const modes = accepted.map(essenceOf);
+  // "text" is no media type, but cards and clients write it for text/*.
+  const covers = (type: string) => (mode: string) => mode === type || mode === '*/*' || type.startsWith(`${mode.replace(/\/\*$/, '')}/`);
+  forEachPart(payload, root, ({ mediaType }, pointer) => {
+    if (!mediaType || modes.some(covers(essenceOf(mediaType)))) return;
+    report('part/unaccepted-output', `A part is ${quoted(mediaType)}, which acceptedOutputModes leaves out.`, pointer());
+  });
+}
+
+/** Points out file bytes that look encoded twice. They are left as they came, because only the user can be sure. */
+export function checkDoubleEncoding(payload: StreamResponse, root: string, report: Report): void {
+  forEachPart(payload, root, ({ raw, mediaType }, pointer) => {
+    if (!raw || raw.length < 32 || !mediaType || TEXTUAL.test(essenceOf(mediaType))) return;
+    const sample = raw.slice(0, SAMPLE_LENGTH);
+    if (sample.length % 4 !== 0 || !BASE64_TEXT.test(sample) || !BASE64_TEXT.test(atob(sample))) return;
+    report('part/double-base64', `The bytes of a ${quoted(mediaType)} file are themselves base64 text.`, pointer());
+  });
+}
