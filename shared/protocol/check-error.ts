@@ -8,7 +8,13 @@ import type { Binding, CallError } from './wire';
 const DETAILS_AT: Record<Binding, string> = { jsonrpc: '/error/data', rest: '/error/details', grpc: '' };
 
 /** What 1.0 asks of a well-formed error's details and statuses. `writtenCode` is `error.code` as it was sent. */
-export function checkError(error: CallError, facts: ErrorFacts, binding: Binding, report: Report, writtenCode?: Json): void {
+export function checkError(
+  error: CallError,
+  facts: ErrorFacts,
+  binding: Binding,
+  report: Report,
+  writtenCode?: Json,
+): void {
   const { details } = facts;
   const at = DETAILS_AT[binding];
   const type = errorTypeNamed(error.name);
@@ -17,11 +23,19 @@ export function checkError(error: CallError, facts: ErrorFacts, binding: Binding
     report('error/detail-type', 'The error\'s details are not a list of objects that each have an "@type".', at);
   } else if (type?.isA2a) {
     checkInfo(type, facts, binding, report);
-  } else if (type?.name === 'InvalidParamsError' && details === undefined && /^invalid (?:params|parameters|argument)\.?$/i.test(facts.message)) {
+  } else if (
+    type?.name === 'InvalidParamsError' &&
+    details === undefined &&
+    /^invalid (?:params|parameters|argument)\.?$/i.test(facts.message)
+  ) {
     report('error/validation-detail', 'The agent refused the parameters without saying which one is wrong.', at);
   }
   if (binding === 'rest' && facts.httpStatus !== undefined && writtenCode !== facts.httpStatus) {
-    report('error/status-mapping', `error.code is ${String(writtenCode)}; it must repeat the HTTP status, ${facts.httpStatus}.`, '/error/code');
+    report(
+      'error/status-mapping',
+      `error.code is ${String(writtenCode)}; it must repeat the HTTP status, ${facts.httpStatus}.`,
+      '/error/code',
+    );
   } else if (type?.isA2a && errorInfoIn(details)) {
     checkStatus(type, facts, binding, report);
   }
@@ -49,6 +63,7 @@ function checkStatus(type: ErrorType, facts: ErrorFacts, binding: Binding, repor
   }[binding];
   if (sent === wanted || sent === undefined) return;
   const at = binding === 'grpc' ? '' : '/error/code';
-  if (sent === type.superseded) report('error/superseded-status', `${type.name} came as ${sent}, which 1.0.1 changed to ${wanted}.`, at);
+  if (sent === type.superseded)
+    report('error/superseded-status', `${type.name} came as ${sent}, which 1.0.1 changed to ${wanted}.`, at);
   else report('error/status-mapping', `${type.name} came as ${sent}; it must be ${wanted}.`, at);
 }

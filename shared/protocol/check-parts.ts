@@ -9,7 +9,11 @@ const TEXTUAL = /^text\/|json|xml|pem|pkcs|base64/;
 const SAMPLE_LENGTH = 128;
 
 /** Visits the parts that the agent wrote as its answer. */
-function forEachPart({ task, message, artifactUpdate }: StreamResponse, root: string, visit: (part: Part, pointer: () => string) => void): void {
+function forEachPart(
+  { task, message, artifactUpdate }: StreamResponse,
+  root: string,
+  visit: (part: Part, pointer: () => string) => void,
+): void {
   const visitAll = (parts: Part[] | undefined, at: string): void =>
     parts?.forEach((part, index) => visit(part, () => `${root}${at}/parts/${index}`));
   visitAll(message?.parts, '');
@@ -20,10 +24,15 @@ function forEachPart({ task, message, artifactUpdate }: StreamResponse, root: st
 export function checkOutputModes(payload: StreamResponse, root: string, accepted: string[], report: Report): void {
   const modes = accepted.map(essenceOf);
   // "text" is no media type, but cards and clients write it for text/*.
-  const covers = (type: string) => (mode: string) => mode === type || mode === '*/*' || type.startsWith(`${mode.replace(/\/\*$/, '')}/`);
+  const covers = (type: string) => (mode: string) =>
+    mode === type || mode === '*/*' || type.startsWith(`${mode.replace(/\/\*$/, '')}/`);
   forEachPart(payload, root, ({ mediaType }, pointer) => {
     if (!mediaType || modes.some(covers(essenceOf(mediaType)))) return;
-    report('part/unaccepted-output', `A part is ${quoted(mediaType)}, which acceptedOutputModes leaves out.`, pointer());
+    report(
+      'part/unaccepted-output',
+      `A part is ${quoted(mediaType)}, which acceptedOutputModes leaves out.`,
+      pointer(),
+    );
   });
 }
 

@@ -46,7 +46,8 @@ function splitPart({ raw, url, mediaType, filename, data, metadata, ...rest }: J
   file?: { raw?: Json; url?: Json; about: JsonObject };
   members: JsonObject;
 } {
-  const file = raw === undefined && url === undefined ? undefined : { raw, url, about: { mimeType: mediaType, name: filename } };
+  const file =
+    raw === undefined && url === undefined ? undefined : { raw, url, about: { mimeType: mediaType, name: filename } };
   if (data === undefined || isJsonObject(data)) return { file, members: { ...rest, data, metadata } };
   const marked = { ...(isJsonObject(metadata) ? metadata : {}), [BOXED_DATA]: true };
   return { file, members: { ...rest, data: { value: data }, metadata: marked } };
@@ -54,7 +55,8 @@ function splitPart({ raw, url, mediaType, filename, data, metadata, ...rest }: J
 
 function kindPart(part: JsonObject): JsonObject {
   const { file, members } = splitPart(part);
-  if (file) return { kind: 'file', ...members, file: withoutUndefined({ bytes: file.raw, uri: file.url, ...file.about }) };
+  if (file)
+    return { kind: 'file', ...members, file: withoutUndefined({ bytes: file.raw, uri: file.url, ...file.about }) };
   return { kind: members.data === undefined ? 'text' : 'data', ...members };
 }
 

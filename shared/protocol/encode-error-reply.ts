@@ -20,7 +20,8 @@ export function encodeErrorReply(
 ): ErrorReply {
   const type = errorTypeNamed(name);
   if (!type) throw new Error(`${name} is not an A2A error.`);
-  const details = version === '1.0' ? [{ '@type': ERROR_INFO_TYPE, reason: type.reason, domain: ERROR_DOMAIN }] : undefined;
+  const details =
+    version === '1.0' ? [{ '@type': ERROR_INFO_TYPE, reason: type.reason, domain: ERROR_DOMAIN }] : undefined;
   if (binding === 'grpc') {
     const code = GRPC_STATUSES.indexOf(type.grpc);
     const headers: Header[] = [
@@ -29,14 +30,24 @@ export function encodeErrorReply(
       // With no details, the name in the message is all that a 0.3 client has to go by.
       ['grpc-message', encodeURIComponent(details ? message : `${name}: ${message}`)],
     ];
-    if (details) headers.push(['grpc-status-details-bin', toBase64(encodeProtobuf({ code, message, details }, shapeOf('status', 'Status')))]);
+    if (details)
+      headers.push([
+        'grpc-status-details-bin',
+        toBase64(encodeProtobuf({ code, message, details }, shapeOf('status', 'Status'))),
+      ]);
     return { status: 200, headers, body: new Uint8Array() };
   }
   if (binding === 'jsonrpc') {
-    return jsonReply(200, 'application/json', { jsonrpc: '2.0', id: requestId ?? null, error: { code: type.code, message, data: details } });
+    return jsonReply(200, 'application/json', {
+      jsonrpc: '2.0',
+      id: requestId ?? null,
+      error: { code: type.code, message, data: details },
+    });
   }
   if (!details) return jsonReply(type.http, 'application/json', { code: type.code, message });
-  return jsonReply(type.http, 'application/a2a+json', { error: { code: type.http, status: type.grpc, message, details } });
+  return jsonReply(type.http, 'application/a2a+json', {
+    error: { code: type.http, status: type.grpc, message, details },
+  });
 }
 
 function jsonReply(status: number, mediaType: string, body: Json): ErrorReply {

@@ -31,10 +31,19 @@ interface Call extends EncodeOptions {
 }
 
 const NO_BODY = new Uint8Array();
-const ENCODERS: Record<Binding, (call: Call) => WireRequest> = { jsonrpc: jsonRpcRequest, rest: restRequest, grpc: grpcRequest };
+const ENCODERS: Record<Binding, (call: Call) => WireRequest> = {
+  jsonrpc: jsonRpcRequest,
+  rest: restRequest,
+  grpc: grpcRequest,
+};
 
 /** The request that says 1.0 `params` in the endpoint's version and binding. */
-export function encodeRequest(endpoint: Endpoint, operation: Operation, params: JsonObject, options: EncodeOptions): WireRequest {
+export function encodeRequest(
+  endpoint: Endpoint,
+  operation: Operation,
+  params: JsonObject,
+  options: EncodeOptions,
+): WireRequest {
   const route = ROUTES[endpoint.version][operation];
   if (!route) throw new UserError(`A2A ${endpoint.version} has no ${operation}. Choose a 1.0 interface.`, 'usage');
   const dialect = dialectOf(endpoint.binding, endpoint.version);
@@ -44,7 +53,12 @@ export function encodeRequest(endpoint: Endpoint, operation: Operation, params: 
 }
 
 /** Why a failed request deserves one more try with `alternate: true`, if it does. */
-export function retryReason(endpoint: Endpoint, operation: Operation, httpStatus: number, error?: CallError): string | undefined {
+export function retryReason(
+  endpoint: Endpoint,
+  operation: Operation,
+  httpStatus: number,
+  error?: CallError,
+): string | undefined {
   if (endpoint.binding !== 'rest') return undefined;
   // Even TaskNotFound is retried: a server with only the POST route reads the GET as a lookup of the task "ID:subscribe".
   if (operation === 'SubscribeToTask' && (httpStatus === 404 || httpStatus === 405)) {
@@ -69,7 +83,8 @@ function httpRequest(call: Call, method: string, url: string, body: Json | undef
   const isCurrentRest = call.endpoint.binding === 'rest' && call.endpoint.version === '1.0';
   const json = isCurrentRest ? 'application/a2a+json, application/json' : 'application/json';
   const headers: Header[] = [['Accept', OPERATION_INFO[call.operation].streaming ? 'text/event-stream' : json]];
-  if (body !== undefined) headers.unshift(['Content-Type', (isCurrentRest && call.restMediaType) || 'application/json']);
+  if (body !== undefined)
+    headers.unshift(['Content-Type', (isCurrentRest && call.restMediaType) || 'application/json']);
   headers.push(...serviceHeaders(call));
   return { method, url, headers, body: body === undefined ? NO_BODY : encodeText(stringifyJson(body)) };
 }
@@ -111,7 +126,12 @@ function restRequest(call: Call): WireRequest {
 
 /** RFC 3986 escaping (§11.5). */
 function escaped(text: string): string {
-  return new URLSearchParams({ '': text }).toString().slice(1).replaceAll('+', '%20').replaceAll('*', '%2A').replaceAll('%7E', '~');
+  return new URLSearchParams({ '': text })
+    .toString()
+    .slice(1)
+    .replaceAll('+', '%20')
+    .replaceAll('*', '%2A')
+    .replaceAll('%7E', '~');
 }
 
 function pathSegment(value: Json | undefined, name: string, operation: Operation): string {

@@ -30,7 +30,9 @@ const UNKNOWN_METHOD = /method not found|unknown (?:service|method)|does not imp
 
 export function errorInfoIn(details: Json | undefined): JsonObject | undefined {
   if (!Array.isArray(details)) return undefined;
-  return details.filter(isJsonObject).find((detail) => typeof detail['@type'] === 'string' && detail['@type'].endsWith('google.rpc.ErrorInfo'));
+  return details
+    .filter(isJsonObject)
+    .find((detail) => typeof detail['@type'] === 'string' && detail['@type'].endsWith('google.rpc.ErrorInfo'));
 }
 
 export function typeByReason(details: Json | undefined): ErrorType | undefined {
@@ -47,8 +49,17 @@ export function nameError(facts: ErrorFacts, binding: Binding, operation?: Opera
   const refusal = BY_STATUS[httpStatus ?? ''] ?? BY_STATUS[grpcStatus ?? ''] ?? BY_STATUS[code ?? ''];
   if (refusal ?? stated) return refusal ?? stated!.name;
   if (binding === 'jsonrpc') return code === undefined && httpStatus !== undefined ? 'HttpError' : 'JsonRpcError';
-  const named = ERROR_TYPES.find(({ name }) => message.replace(/^Authenticated(?=Extended)/, '').replace('ExtendedCard', 'ExtendedAgentCard').startsWith(name));
-  return named?.name ?? (facts.fromAgent ? guessName(facts, operation) : undefined) ?? (binding === 'grpc' ? 'GrpcError' : 'HttpError');
+  const named = ERROR_TYPES.find(({ name }) =>
+    message
+      .replace(/^Authenticated(?=Extended)/, '')
+      .replace('ExtendedCard', 'ExtendedAgentCard')
+      .startsWith(name),
+  );
+  return (
+    named?.name ??
+    (facts.fromAgent ? guessName(facts, operation) : undefined) ??
+    (binding === 'grpc' ? 'GrpcError' : 'HttpError')
+  );
 }
 
 /** 0.3 fixes no statuses on these bindings, so this follows what its SDKs do. */
@@ -57,7 +68,8 @@ function guessName({ httpStatus, grpcStatus, message }: ErrorFacts, operation?: 
   const is = (...statuses: (string | number)[]): boolean => statuses.includes(grpcStatus ?? httpStatus ?? '');
   if (is('UNIMPLEMENTED') && UNKNOWN_METHOD.test(message)) return 'MethodNotFoundError';
   if (is('NOT_FOUND', 404)) {
-    if (info?.returns === 'card') return /configured/i.test(message) ? 'ExtendedAgentCardNotConfiguredError' : undefined;
+    if (info?.returns === 'card')
+      return /configured/i.test(message) ? 'ExtendedAgentCardNotConfiguredError' : undefined;
     const namesTask = info && info.returns !== 'tasks' && !operation.startsWith('Send');
     return namesTask || /task/i.test(message) ? 'TaskNotFoundError' : undefined;
   }

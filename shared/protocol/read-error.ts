@@ -36,7 +36,9 @@ function factsOf(body: JsonObject, httpStatus: number | undefined, binding: Bind
   const code = typeof error.code === 'number' ? error.code : undefined;
   const isHttpCode = code !== undefined && code >= 100 && code < 600 && binding === 'rest';
   return {
-    message: texts.find((text): text is string => typeof text === 'string' && text !== '') ?? excerpt(stringifyJson(body.error ?? body)),
+    message:
+      texts.find((text): text is string => typeof text === 'string' && text !== '') ??
+      excerpt(stringifyJson(body.error ?? body)),
     code: isHttpCode ? undefined : code,
     httpStatus: httpStatus ?? (isHttpCode ? code : undefined),
     grpcStatus: GRPC_STATUSES.find((name) => name === error.status),
@@ -52,20 +54,32 @@ export function readErrorBody(body: JsonObject, call: CallKind, report: Report, 
   const isHandlers = httpStatus === undefined || HANDLER_STATUSES.has(httpStatus) || body.jsonrpc !== undefined;
   if (!isHandlers && error.name !== 'TaskNotFoundError') return error;
   const fault = shapeFault(body, call);
-  if (fault) report(call.binding === 'jsonrpc' && body.jsonrpc === undefined && httpStatus ? 'jsonrpc/bad-envelope' : 'error/shape', fault, body.error === undefined ? '' : '/error');
+  if (fault)
+    report(
+      call.binding === 'jsonrpc' && body.jsonrpc === undefined && httpStatus ? 'jsonrpc/bad-envelope' : 'error/shape',
+      fault,
+      body.error === undefined ? '' : '/error',
+    );
   else if (call.version === '1.0') checkError(error, facts, call.binding, report, (body.error as JsonObject).code);
   return error;
 }
 
 function shapeFault({ error, jsonrpc }: JsonObject, { binding, version }: CallKind): string | undefined {
   if (binding === 'rest' && version === '0.3') return undefined;
-  if (binding === 'jsonrpc' && jsonrpc === undefined && !isJsonObject(error)) return 'The error body is not a JSON-RPC response.';
+  if (binding === 'jsonrpc' && jsonrpc === undefined && !isJsonObject(error))
+    return 'The error body is not a JSON-RPC response.';
   if (!isJsonObject(error)) return 'The error body has no "error" object with a code and a message.';
   if (!Number.isInteger(error.code)) return 'The error has no whole number as its "code".';
   return typeof error.message === 'string' ? undefined : 'The error has no "message" text.';
 }
 
-export function readHttpFailure(call: CallKind, report: Report, status: number, headers: Header[], text: string): CallError {
+export function readHttpFailure(
+  call: CallKind,
+  report: Report,
+  status: number,
+  headers: Header[],
+  text: string,
+): CallError {
   const { json } = readJsonBody(text);
   const error = isJsonObject(json)
     ? readErrorBody(json, call, report, status)
@@ -104,7 +118,9 @@ export function percentDecoded(text: string): string {
 function statusDetails(trailers: Header[], report: Report): Json | undefined {
   const encoded = headerValue(trailers, 'grpc-status-details-bin')?.split(',')[0];
   if (encoded === undefined) return undefined;
-  const { json, fault } = base64Fault(encoded) ? { fault: 'is not base64' } : readProtobuf(base64Decode(encoded), shapeOf('status', 'Status'));
+  const { json, fault } = base64Fault(encoded)
+    ? { fault: 'is not base64' }
+    : readProtobuf(base64Decode(encoded), shapeOf('status', 'Status'));
   if (fault) report('error/shape', `The grpc-status-details-bin trailer ${fault}.`);
   return isJsonObject(json) ? json.details : undefined;
 }

@@ -17,18 +17,34 @@ export interface ReadParams {
 }
 
 /** Checks an operation's params in the dialect that they are really written in, and brings them to 1.0. */
-export function readParams(json: Json, operation: Operation, expected: Dialect, report: Report, pointer: string): ReadParams {
+export function readParams(
+  json: Json,
+  operation: Operation,
+  expected: Dialect,
+  report: Report,
+  pointer: string,
+): ReadParams {
   if (!isJsonObject(json)) {
     report('data/wrong-type', `The params are ${described(json)}; they must be an object.`, pointer);
     return { params: {}, dialect: expected };
   }
   const dialect = paramsDialect(json, operation, expected);
   if (dialect !== expected) {
-    report('version/wrong-dialect', `The params are written in ${DIALECT_LABELS[dialect]}, not ${DIALECT_LABELS[expected]}.`, pointer);
+    report(
+      'version/wrong-dialect',
+      `The params are written in ${DIALECT_LABELS[dialect]}, not ${DIALECT_LABELS[expected]}.`,
+      pointer,
+    );
   }
   const route = ROUTES[dialect === '1.0' ? '1.0' : '0.3'][operation]!;
-  const isBareConfig = dialect === '0.3-protojson' && json.pushNotificationConfig !== undefined && operation.startsWith('Create');
-  const params = checkShape(json, shapeOf(dialect, isBareConfig ? route.response : paramsName(route, dialect)), report, pointer);
+  const isBareConfig =
+    dialect === '0.3-protojson' && json.pushNotificationConfig !== undefined && operation.startsWith('Create');
+  const params = checkShape(
+    json,
+    shapeOf(dialect, isBareConfig ? route.response : paramsName(route, dialect)),
+    report,
+    pointer,
+  );
   return { params: dialect === '1.0' ? params : withoutDefaults(params), dialect };
 }
 

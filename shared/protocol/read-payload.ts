@@ -66,9 +66,17 @@ export function readPayload(json: Json | undefined, root: string, expected: Expe
     checkOutline(json as JsonObject, found, root, expected, report);
   } else {
     const [spoken, asked] = [DIALECT_LABELS[dialect], DIALECT_LABELS[expected.dialect]];
-    report(expected.dialectRule ?? 'version/wrong-dialect', `${expected.subject} is written in ${spoken}, not ${asked}.`, root);
+    report(
+      expected.dialectRule ?? 'version/wrong-dialect',
+      `${expected.subject} is written in ${spoken}, not ${asked}.`,
+      root,
+    );
   }
-  const reply: Reply = { dialect, pointer, payload: { [type.key]: checkShape(object, shapeOf(dialect, type.shape), report, pointer) } };
+  const reply: Reply = {
+    dialect,
+    pointer,
+    payload: { [type.key]: checkShape(object, shapeOf(dialect, type.shape), report, pointer) },
+  };
   if (dialect !== '1.0' && object.final === true) reply.final = true;
   return reply;
 }
@@ -99,16 +107,25 @@ function describeContent(json: Json | undefined): string {
   if (!isJsonObject(json)) return `holds ${json === undefined ? 'nothing' : described(json)}`;
   const keys = Object.keys(json);
   if (keys.length === 0) return 'holds an empty object';
-  return typeof json.kind === 'string' ? `has the kind ${quoted(json.kind)}` : `has ${keys.slice(0, 4).map(quoted).join(', ')}`;
+  return typeof json.kind === 'string'
+    ? `has the kind ${quoted(json.kind)}`
+    : `has ${keys.slice(0, 4).map(quoted).join(', ')}`;
 }
 
-function checkOutline(json: JsonObject, { type, key }: Located, root: string, expected: Expectation, report: Report): void {
+function checkOutline(
+  json: JsonObject,
+  { type, key }: Located,
+  root: string,
+  expected: Expectation,
+  report: Report,
+): void {
   const { dialect, subject, rule, accepts } = expected;
   const wantsWrapper = dialect !== '0.3-jsonrpc' && accepts !== 'bare task';
   if (accepts !== 'any' && type !== TASK && (accepts === 'bare task' || type.key !== 'message')) {
     report(rule, `${subject} holds a ${type.shape}, where ${WANTED[accepts]} belongs.`, root);
   } else if (key === undefined) {
-    if (wantsWrapper) report(rule, `${subject} holds a bare ${type.shape}; it must be wrapped as {"${type.key}": …}.`, root);
+    if (wantsWrapper)
+      report(rule, `${subject} holds a bare ${type.shape}; it must be wrapped as {"${type.key}": …}.`, root);
   } else if (!wantsWrapper) {
     report(rule, `${subject} wraps its ${type.shape} in ${quoted(key)}; here it must be bare.`, root);
   } else {

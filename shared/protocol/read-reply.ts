@@ -55,7 +55,8 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     }
     if (binding === 'grpc' || !isJsonObject(json)) return readContent(json, '');
     if (json.jsonrpc === undefined && binding === 'rest') return readRest(json);
-    if (binding === 'rest') report(expected.rule, `${subject} is a JSON-RPC response, which HTTP+JSON does not use.`, '');
+    if (binding === 'rest')
+      report(expected.rule, `${subject} is a JSON-RPC response, which HTTP+JSON does not use.`, '');
     return readEnvelope(json);
   }
 
@@ -63,7 +64,12 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     const isFlatError = typeof json.message === 'string' && (json.code !== undefined || Object.keys(json).length === 1);
     if (!json.error && !isFlatError) return readContent(json, '');
     // A stream has sent its status before it can fail, and the specification does not say what it should send then.
-    if (!info?.streaming) report(call.version === '1.0' ? 'error/status-mapping' : 'error/success-status', 'An error came with an HTTP status of success.', '');
+    if (!info?.streaming)
+      report(
+        call.version === '1.0' ? 'error/status-mapping' : 'error/success-status',
+        'An error came with an HTTP status of success.',
+        '',
+      );
     return failure(json);
   }
 
@@ -93,7 +99,11 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     if (id === requestId || requestId === undefined || (hasError && id === null)) return;
     if (id !== undefined && stringifyJson(id) === stringifyJson(requestId)) return;
     const found = typeof id === typeof requestId ? 'another one' : described(id);
-    report('jsonrpc/id-mismatch', `The request's id is ${described(requestId)}, but the response's is ${found}.`, '/id');
+    report(
+      'jsonrpc/id-mismatch',
+      `The request's id is ${described(requestId)}, but the response's is ${found}.`,
+      '/id',
+    );
   }
 
   function failure(json: JsonObject): Reply {
@@ -107,10 +117,17 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     }
     if (info?.returns !== 'payload' && info?.returns !== 'task') {
       const isPage = binding === 'grpc' && operation === 'ListTasks';
-      return readResult(isPage ? { ...EMPTY_PAGE, ...(json as JsonObject) } : json, pointer, operation, dialect, report);
+      return readResult(
+        isPage ? { ...EMPTY_PAGE, ...(json as JsonObject) } : json,
+        pointer,
+        operation,
+        dialect,
+        report,
+      );
     }
     const reply = readPayload(json, pointer, expected, report);
-    if (reply.payload && accepted?.length && call.version === '1.0') checkOutputModes(reply.payload, reply.pointer, accepted, report);
+    if (reply.payload && accepted?.length && call.version === '1.0')
+      checkOutputModes(reply.payload, reply.pointer, accepted, report);
     if (reply.payload && reply.dialect === '0.3-protojson') checkDoubleEncoding(reply.payload, reply.pointer, report);
     return reply;
   }
@@ -130,14 +147,18 @@ function expectationOf({ operation }: CallKind, dialect: Dialect): Expectation {
   const subject = 'The reply';
   if (operation === 'SendMessage') return { dialect, subject, rule: 'send/result-shape', accepts: 'task or message' };
   if (operation === 'CancelTask') return { dialect, subject, rule: 'cancel/result-shape', accepts: 'bare task' };
-  if (operation && !OPERATION_INFO[operation].streaming) return { dialect, subject, rule: 'data/wrong-type', accepts: 'bare task' };
+  if (operation && !OPERATION_INFO[operation].streaming)
+    return { dialect, subject, rule: 'data/wrong-type', accepts: 'bare task' };
   return { dialect, subject: operation ? 'The event' : subject, rule: 'stream/bad-event', accepts: 'any' };
 }
 
 function readGrpcMessage({ version, operation }: CallKind, body: string | Uint8Array): Body {
   const route = operation && ROUTES[version][operation];
   if (!route) return { fault: 'answers a gRPC method that A2A does not have' };
-  return readProtobuf(typeof body === 'string' ? encodeText(body) : body, shapeOf(dialectOf('grpc', version), route.response));
+  return readProtobuf(
+    typeof body === 'string' ? encodeText(body) : body,
+    shapeOf(dialectOf('grpc', version), route.response),
+  );
 }
 
 /** A gRPC reply as that version's ProtoJSON, which is what the pointers of its findings refer to. Null if it is unreadable. */
@@ -149,12 +170,15 @@ export function replyJson(call: CallKind, bytes: Uint8Array): Json {
 export function readPush(body: string | Uint8Array, report: Report, version?: Version): Reply {
   const { json, fault } = readJsonBody(body);
   const isLegacy = version ? version === '0.3' : isJsonObject(json) && json.kind !== undefined;
-  const [dialect, rule] = isLegacy ? (['0.3-jsonrpc', 'push/payload-shape-legacy'] as const) : (['1.0', 'push/payload-shape'] as const);
+  const [dialect, rule] = isLegacy
+    ? (['0.3-jsonrpc', 'push/payload-shape-legacy'] as const)
+    : (['1.0', 'push/payload-shape'] as const);
   const subject = 'The notification';
   if (fault) report(encodingRule(fault, rule), `${subject} ${fault}.`, '');
   if (json === undefined) return { dialect, pointer: '', problem: `${subject} ${fault}.` };
   const expected: Expectation = { dialect, subject, rule, dialectRule: rule, accepts: isLegacy ? 'bare task' : 'any' };
-  if (!isJsonObject(json) || json.jsonrpc === undefined || barePayloadType(json)) return readPayload(json, '', expected, report);
+  if (!isJsonObject(json) || json.jsonrpc === undefined || barePayloadType(json))
+    return readPayload(json, '', expected, report);
   report(rule, `${subject} is wrapped in a JSON-RPC envelope, which webhooks do not use.`, '');
   return readPayload(json.result, '/result', expected, () => {});
 }

@@ -46,15 +46,20 @@ export function readRequest(request: WireRequest, hint: RequestHint, report: Rep
   const url = new URL(request.url);
   const stated = headerValue(request.headers, 'a2a-version') ?? url.searchParams.get('A2A-Version') ?? undefined;
   const version = hint.version ?? (stated && !stated.startsWith('0.') ? '1.0' : '0.3');
-  const inRequest: Report = (rule, message, pointer) => report(rule, `In the request, ${message.replace(/^(?:The|An?) /, (word) => word.toLowerCase())}`, pointer);
+  const inRequest: Report = (rule, message, pointer) =>
+    report(rule, `In the request, ${message.replace(/^(?:The|An?) /, (word) => word.toLowerCase())}`, pointer);
   const grpc = grpcRouteOf(url.pathname);
   const body = grpc
     ? readProtobuf(request.body, shapeOf(dialectOf('grpc', grpc.version), grpc.route.request))
-    : request.body.length > 0 && hint.binding !== 'grpc' ? readJsonBody(request.body) : {};
+    : request.body.length > 0 && hint.binding !== 'grpc'
+      ? readJsonBody(request.body)
+      : {};
   const read =
     (grpc && withParams({ binding: 'grpc', baseUrl: url.origin }, grpc, body.json, '', inRequest)) ??
     readJsonRpc(request, body, version, hint, inRequest) ??
-    (hint.binding === 'jsonrpc' ? undefined : readRest(request.method.toUpperCase(), url, body, version, hint, inRequest)) ??
+    (hint.binding === 'jsonrpc'
+      ? undefined
+      : readRest(request.method.toUpperCase(), url, body, version, hint, inRequest)) ??
     (hint.binding && { binding: hint.binding, version, operation: hint.operation, params: {}, baseUrl: request.url });
   if (!read) return undefined;
   if (body.json !== undefined) read.json = body.json;
@@ -71,13 +76,20 @@ function withParams(
   report: Report,
 ): ReadRequest {
   const dialect = dialectOf(call.binding, match.version);
-  const { tenant, ...params } = json === undefined ? {} : readParams(json, match.operation, dialect, report, pointer).params;
+  const { tenant, ...params } =
+    json === undefined ? {} : readParams(json, match.operation, dialect, report, pointer).params;
   const read: ReadRequest = { ...call, version: match.version, operation: match.operation, params };
   if (tenant) read.tenant = String(tenant);
   return read;
 }
 
-function readJsonRpc({ url }: WireRequest, { json }: Body, version: Version, hint: RequestHint, report: Report): ReadRequest | undefined {
+function readJsonRpc(
+  { url }: WireRequest,
+  { json }: Body,
+  version: Version,
+  hint: RequestHint,
+  report: Report,
+): ReadRequest | undefined {
   if (!isJsonObject(json) || typeof json.method !== 'string') return undefined;
   const call = { binding: 'jsonrpc', baseUrl: url, requestId: json.id } as const;
   const match = ALL_ROUTES.find(({ route }) => route.jsonrpc === json.method);
@@ -85,15 +97,25 @@ function readJsonRpc({ url }: WireRequest, { json }: Body, version: Version, hin
   return hint.binding || /^(?:tasks|message|agent)\//.test(json.method) ? { ...call, version, params: {} } : undefined;
 }
 
-function readRest(method: string, url: URL, body: Body, version: Version, hint: RequestHint, report: Report): ReadRequest | undefined {
+function readRest(
+  method: string,
+  url: URL,
+  body: Body,
+  version: Version,
+  hint: RequestHint,
+  report: Report,
+): ReadRequest | undefined {
   const matches = REST_ROUTES.filter(
     ({ route, operation, pattern }) =>
-      (route.verb === method || (operation === 'SubscribeToTask' && /^(?:GET|POST)$/.test(method))) && pattern.test(url.pathname),
+      (route.verb === method || (operation === 'SubscribeToTask' && /^(?:GET|POST)$/.test(method))) &&
+      pattern.test(url.pathname),
   );
   const match = matches.find((candidate) => candidate.version === version) ?? matches[0];
   if (!match) return undefined;
   const found = match.pattern.exec(url.pathname)!;
-  const ids = Object.fromEntries(Object.entries(found.groups ?? {}).map(([name, value]) => [name, percentDecoded(value)]));
+  const ids = Object.fromEntries(
+    Object.entries(found.groups ?? {}).map(([name, value]) => [name, percentDecoded(value)]),
+  );
   const segments = url.pathname.slice(0, found.index).split('/');
   const hasTenant = match.version === '1.0' && hint.tenant && percentDecoded(segments.at(-1)!) === hint.tenant;
   const baseUrl = url.origin + (hasTenant ? segments.slice(0, -1) : segments).join('/');
@@ -108,8 +130,15 @@ function readRest(method: string, url: URL, body: Body, version: Version, hint: 
 function queryMembers(url: URL, { version, route }: RouteMatch): JsonObject {
   const shape = shapeOf(dialectOf('rest', version), route.request);
   // Other parameters, such as an API key, are no part of the request message.
-  const known = [...url.searchParams].filter(([key]) => shape.fields.some(({ name, protoName }) => key === name || key === protoName));
-  return Object.fromEntries(known.map(([key, value]) => [key, shape.byName.get(key)?.kind === 'bool' && /^(?:true|false)$/.test(value) ? value === 'true' : value]));
+  const known = [...url.searchParams].filter(([key]) =>
+    shape.fields.some(({ name, protoName }) => key === name || key === protoName),
+  );
+  return Object.fromEntries(
+    known.map(([key, value]) => [
+      key,
+      shape.byName.get(key)?.kind === 'bool' && /^(?:true|false)$/.test(value) ? value === 'true' : value,
+    ]),
+  );
 }
 
 /** The request message that path and body make together. */

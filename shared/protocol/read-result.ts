@@ -1,4 +1,4 @@
-import { normaliseCard } from '../card/normalise-card';
+import { normaliseCard } from '../card/read-card';
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import type { Report } from '../rules/finding';
 import { DIALECT_LABELS } from './dialects';
@@ -12,12 +12,23 @@ import type { Dialect, Operation } from './wire';
 const CONFIG = 'TaskPushNotificationConfig';
 
 /** The result of an operation that returns neither a task nor a stream. */
-export function readResult(json: Json | undefined, pointer: string, operation: Operation, dialect: Dialect, report: Report): Reply {
+export function readResult(
+  json: Json | undefined,
+  pointer: string,
+  operation: Operation,
+  dialect: Dialect,
+  report: Report,
+): Reply {
   const { returns } = OPERATION_INFO[operation];
   if (returns === 'nothing') return { dialect, pointer, result: {} };
-  if (returns === 'configs' && (Array.isArray(json) || isJsonObject(json))) return readConfigs(json, pointer, dialect, report);
+  if (returns === 'configs' && (Array.isArray(json) || isJsonObject(json)))
+    return readConfigs(json, pointer, dialect, report);
   if (returns === 'tasks' && Array.isArray(json)) {
-    report('list/response-field', 'The reply is a bare list; it must be an object with "tasks" and the paging members.', pointer);
+    report(
+      'list/response-field',
+      'The reply is a bare list; it must be an object with "tasks" and the paging members.',
+      pointer,
+    );
     const tasks = json.filter(isJsonObject).map((task) => checkShape(task, shapeOf('1.0', 'Task'), () => {}));
     return { dialect, pointer, result: { tasks } };
   }
@@ -32,16 +43,30 @@ export function readResult(json: Json | undefined, pointer: string, operation: O
     return { dialect, pointer, result: page.tasks ? page : { tasks: [], ...page } };
   }
   const reply = readConfig(json, pointer, dialect, report);
-  if (operation === 'CreateTaskPushNotificationConfig' && reply.dialect === '1.0' && reply.result.url && !reply.result.id) {
+  if (
+    operation === 'CreateTaskPushNotificationConfig' &&
+    reply.dialect === '1.0' &&
+    reply.result.url &&
+    !reply.result.id
+  ) {
     report('push/create-result', 'The new config has no "id", so it cannot be fetched or deleted.', pointer);
   }
   return reply;
 }
 
-function readConfig(json: JsonObject, pointer: string, expected: Dialect, report: Report): Reply & { result: JsonObject } {
+function readConfig(
+  json: JsonObject,
+  pointer: string,
+  expected: Dialect,
+  report: Report,
+): Reply & { result: JsonObject } {
   const dialect = configDialect(json, expected);
   if (dialect !== expected) {
-    report('version/wrong-dialect', `The config is written in ${DIALECT_LABELS[dialect]}, not ${DIALECT_LABELS[expected]}.`, pointer);
+    report(
+      'version/wrong-dialect',
+      `The config is written in ${DIALECT_LABELS[dialect]}, not ${DIALECT_LABELS[expected]}.`,
+      pointer,
+    );
   }
   return { dialect, pointer, result: checkShape(json, shapeOf(dialect, CONFIG), report, pointer) };
 }
@@ -56,7 +81,11 @@ export function configDialect({ pushNotificationConfig, name, taskId, url }: Jso
 function readConfigs(json: Json[] | JsonObject, pointer: string, dialect: Dialect, report: Report): Reply {
   if (!Array.isArray(json) && dialect !== '0.3-jsonrpc') {
     const { response } = ROUTES[dialect === '1.0' ? '1.0' : '0.3'].ListTaskPushNotificationConfigs!;
-    return { dialect, pointer, result: { configs: [], ...checkShape(json, shapeOf(dialect, response), report, pointer) } };
+    return {
+      dialect,
+      pointer,
+      result: { configs: [], ...checkShape(json, shapeOf(dialect, response), report, pointer) },
+    };
   }
   if (Array.isArray(json) ? dialect === '1.0' : true) {
     const wanted = dialect === '1.0' ? 'an object with "configs"' : 'a list';

@@ -3,7 +3,10 @@ import { PAYLOADS, type PayloadType } from './dialects';
 import type { Dialect } from './wire';
 
 const PAYLOAD_BY_KIND = new Map<Json | undefined, PayloadType>(PAYLOADS.map((type) => [type.kind, type]));
-const PAYLOAD_BY_KEY = Object.fromEntries(PAYLOADS.map((type) => [type.key, type])) as Record<PayloadType['key'], PayloadType>;
+const PAYLOAD_BY_KEY = Object.fromEntries(PAYLOADS.map((type) => [type.key, type])) as Record<
+  PayloadType['key'],
+  PayloadType
+>;
 
 export const TASK = PAYLOAD_BY_KEY.task;
 
@@ -13,9 +16,12 @@ export function barePayloadType(object: JsonObject): PayloadType | undefined {
   if (tagged) return tagged;
   if (object.artifact !== undefined) return PAYLOAD_BY_KEY.artifactUpdate;
   const hasStatus = isJsonObject(object.status) || (object.status !== undefined && object.id !== undefined);
-  if (hasStatus) return object.id === undefined && (object.taskId ?? object.task_id) ? PAYLOAD_BY_KEY.statusUpdate : TASK;
+  if (hasStatus)
+    return object.id === undefined && (object.taskId ?? object.task_id) ? PAYLOAD_BY_KEY.statusUpdate : TASK;
   if (object.parts !== undefined || object.role !== undefined) return PAYLOAD_BY_KEY.message;
-  return object.artifacts !== undefined || (object.id !== undefined && object.contextId !== undefined) ? TASK : undefined;
+  return object.artifacts !== undefined || (object.id !== undefined && object.contextId !== undefined)
+    ? TASK
+    : undefined;
 }
 
 function messageIn(payload: JsonObject): Json | undefined {

@@ -25,7 +25,12 @@ function nested(writer: BinaryWriter, number: number, writeMembers: () => void):
   writer.join();
 }
 
-function writeEntries(writer: BinaryWriter, number: number, map: JsonObject, write: (value: Json, key: string) => void): void {
+function writeEntries(
+  writer: BinaryWriter,
+  number: number,
+  map: JsonObject,
+  write: (value: Json, key: string) => void,
+): void {
   for (const [key, value] of Object.entries(map)) {
     if (value === undefined) continue;
     nested(writer, number, () => {
@@ -124,7 +129,9 @@ function writeAny(writer: BinaryWriter, { '@type': type, ...members }: JsonObjec
 }
 
 function writeStruct(writer: BinaryWriter, number: number, struct: JsonObject, pointer: string, depth: number): void {
-  nested(writer, number, () => writeEntries(writer, 1, struct, (value) => writeValue(writer, 2, value, pointer, depth)));
+  nested(writer, number, () =>
+    writeEntries(writer, 1, struct, (value) => writeValue(writer, 2, value, pointer, depth)),
+  );
 }
 
 function writeValue(writer: BinaryWriter, number: number, value: Json, pointer: string, depth: number): void {
