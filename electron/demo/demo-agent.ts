@@ -4,14 +4,15 @@ import { guardExtendedCard, guardExtendedCardOnGrpc } from './demo-auth';
 import { DemoPushSender } from './demo-push-sender';
 import { DemoRequestHandler } from './demo-request-handler';
 import { LINKED_SAMPLE } from './samples/samples';
-import { type SdkServer, startSdkServer } from './sdk-server';
+import { type SdkServer, type SdkServerOptions, startSdkServer } from './sdk-server';
 import { answer } from './skills';
 import { TurnExecutor } from './turn-executor';
 
 export type DemoAgent = SdkServer;
+export type DemoPorts = Pick<SdkServerOptions, 'port' | 'grpcPort'>;
 
 /** Starts the demo agent on loopback, on every binding, in 1.0 and 0.3. */
-export async function startDemoAgent(ports: { port?: number; grpcPort?: number } = {}): Promise<DemoAgent> {
+export async function startDemoAgent(ports: DemoPorts = {}): Promise<DemoAgent> {
   const executor = new TurnExecutor((turn) => answer(turn, server.url));
   const pushStore = new InMemoryPushNotificationStore();
   const pushSender = new DemoPushSender(pushStore);

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 const WINDOWS = process.platform === 'win32';
 export const AGENTS = join(import.meta.dirname, 'agents');
 export const SYSTEM_PYTHON = process.env.PYTHON ?? (WINDOWS ? 'python' : 'python3');
-const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'a2a-lens', 'peers');
+export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'a2a-lens', 'peers');
 
 interface Recipe {
   /** Pinned packages. */

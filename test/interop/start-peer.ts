@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { AGENTS, goAgent, installPeer, peerPython, type SdkName, SYSTEM_PYTHON } from './install-peer';
+import { AGENTS, CACHE, goAgent, installPeer, peerPython, type SdkName, SYSTEM_PYTHON } from './install-peer';
 
 export type PeerName = SdkName | 'bare';
 
@@ -24,7 +24,9 @@ const COMMANDS: Record<PeerName, () => Promise<string[]>> = {
 /** Starts one of the agents in agents/, whose README lists what they answer. */
 export async function startPeer(name: PeerName, ...flags: string[]): Promise<RunningPeer> {
   const [command, ...args] = await COMMANDS[name]();
-  const child = spawn(command!, [...args, ...flags], { env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' } });
+  const child = spawn(command!, [...args, ...flags], {
+    env: { ...process.env, PYTHONPYCACHEPREFIX: join(CACHE, 'bytecode') },
+  });
   let log = '';
   child.stderr.on('data', (chunk: Buffer) => (log += chunk.toString()));
   const closed = once(child, 'close');
