@@ -2,38 +2,35 @@ const DATA_URL_START = /^data:[^,]{0,200};base64,/i;
 
 /** Decodes base64 text of either alphabet piece by piece, so that a large file never takes one long step. */
 export class Base64Reader {
-  readonly parts: Uint8Array<ArrayBuffer>[] = [];
   private rest: string | undefined;
 
   /** Throws when the text is not base64. */
-  push(text: string): void {
+  push(text: string): Uint8Array<ArrayBuffer> {
     const joined = this.rest === undefined ? text.replace(DATA_URL_START, '') : this.rest + text;
     const digits = joined.replace(/[\r\n]/g, '');
     const whole = digits.length - (digits.length % 4);
     this.rest = digits.slice(whole);
-    this.decode(digits.slice(0, whole));
+    return this.decode(digits.slice(0, whole));
   }
 
-  end(): void {
-    this.decode(this.rest ?? '');
+  end(): Uint8Array<ArrayBuffer> {
+    return this.decode(this.rest ?? '');
   }
 
-  private decode(digits: string): void {
+  private decode(digits: string): Uint8Array<ArrayBuffer> {
     const binary = atob(digits.replaceAll('-', '+').replaceAll('_', '/'));
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    this.parts.push(bytes);
+    return bytes;
   }
 }
 
 /** What a text's start decodes to, if it consists of base64 alone. */
 export function decodeBase64Head(head: string): Uint8Array | undefined {
   if (!/^[\w+/-]{16}[\w+/\r\n-]*={0,2}\r?\n?$/.test(head.replace(DATA_URL_START, ''))) return undefined;
-  const reader = new Base64Reader();
   try {
-    reader.push(head);
+    return new Base64Reader().push(head);
   } catch {
     return undefined;
   }
-  return reader.parts[0];
 }

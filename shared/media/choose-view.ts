@@ -12,6 +12,8 @@ export interface Choice extends Format {
   essence?: string;
   charset: string;
   binary: boolean;
+  /** A file, or text with indents or columns, which needs a fixed-width font. */
+  aligned?: boolean;
   /** Nothing called the text Markdown, so marks that plain text also uses must stay as they are. */
   guessed?: boolean;
   /** Where the labels and the bytes disagree, in a sentence. */
@@ -20,21 +22,25 @@ export interface Choice extends Format {
   base64?: boolean;
 }
 
+const DATA: Choice = { view: 'json', language: 'json', essence: 'application/json', charset: 'utf-8', binary: false };
 const SAYS_NOTHING = new Set(['application/octet-stream', 'binary/octet-stream', 'application/unknown']);
 
 /** Picks a viewer from the media type, the file name and the first bytes. Bytes outrank labels. */
 export async function chooseView(labels: Labels, head: Uint8Array): Promise<Choice> {
-  if (labels.kind === 'data') return { view: 'json', language: 'json', charset: 'utf-8', binary: false };
+  if (labels.kind === 'data') return DATA;
   const type = parseMediaType(labels.mediaType);
   const declared = type && !SAYS_NOTHING.has(type.essence) ? type.essence : undefined;
   // A text part is a JSON or protobuf string, whatever charset its label names.
   const named = labels.kind === 'text' ? 'utf-8' : (markedCharset(head) ?? type?.charset ?? 'utf-8');
-  const charset = isKnownCharset(named) ? named : 'utf-8';
+  const charset = isValid(new Uint8Array(), named) ? named : 'utf-8';
   const text = new TextDecoder(charset).decode(head, { stream: true });
   const binary = labels.kind !== 'text' && isBinary(text);
   const choice = binary ? await chooseForBytes(labels, declared, head) : await chooseForText(labels, declared, text);
   const unknown = charset === named ? undefined : `The charset “${named}” is unknown, so this is read as UTF-8.`;
-  return { ...choice, charset, binary, mismatch: choice.mismatch ?? unknown };
+  const garbled = !binary && labels.kind !== 'text' && text.includes('\ufffd') && !isValid(head, charset);
+  const remark = garbled ? `Some bytes are not ${charset.toUpperCase()} and show as \ufffd. The media type should name their charset.` : undefined;
+  const aligned = labels.kind !== 'text' || Boolean(labels.filename) || /\t| {3}|^ {2}/m.test(text);
+  return { ...choice, charset, binary, aligned, mismatch: choice.mismatch ?? unknown ?? remark };
 }
 
 type Verdict = Omit<Choice, 'charset' | 'binary'>;
@@ -95,9 +101,10 @@ function isPlayable({ view }: Format): boolean {
   return view === 'audio' || view === 'video';
 }
 
-function isKnownCharset(label: string): boolean {
+function isValid(head: Uint8Array, charset: string): boolean {
   try {
-    return Boolean(new TextDecoder(label));
+    new TextDecoder(charset, { fatal: true }).decode(head, { stream: true });
+    return true;
   } catch {
     return false;
   }

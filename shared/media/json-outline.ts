@@ -5,16 +5,16 @@ export class JsonOutline {
   readonly count: number;
   private readonly gaps: { node: number; row: number; end: number }[] = [];
 
-  constructor(nodes: readonly JsonNode[], collapsed: ReadonlySet<number>) {
+  constructor(nodes: readonly JsonNode[], collapsed: ReadonlySet<number>, length = nodes.length) {
     let hidden = 0;
     let end = 0;
     for (const node of Uint32Array.from(collapsed).toSorted()) {
       if (node < end) continue;
-      end = Math.min(nodes[node]!.end, nodes.length);
+      end = Math.min(nodes[node]!.end, length);
       this.gaps.push({ node, row: node - hidden, end });
       hidden += end - node - 1;
     }
-    this.count = nodes.length - hidden;
+    this.count = length - hidden;
   }
 
   nodeAt(row: number): number {
