@@ -21,6 +21,7 @@ export function BlockList(props: BlockListProps): ReactNode {
   const { label, count, estimate, renderBlock, growing, startsAtEnd = false, className } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const position = useRef({ atEnd: startsAtEnd, top: 0 });
+  // oxlint-disable-next-line react/incompatible-library -- nothing here is memoised
   const list = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,

@@ -18,5 +18,10 @@ export async function decodeAgain(source: Source, signal: AbortSignal): Promise<
     if (!(error instanceof DOMException)) throw error;
     throw new UserError('This begins as base64, but what follows is not base64.');
   }
-  return { ...sliced(new Blob(parts)), key: `${source.key} decoded ${source.size}` };
+  const file = new Blob(parts);
+  return {
+    key: `${source.key} decoded ${source.size}`,
+    size: file.size,
+    read: async (offset, length) => new Uint8Array(await file.slice(offset, offset + length).arrayBuffer()),
+  };
 }

@@ -34,7 +34,9 @@ export function Detail({ entries }: { entries: [name: string, value: string][] }
             </span>
           )}
           <UntrustedText text={value.slice(0, most)} />
-          {value.length > most && <span className="muted"> … {formatCount(value.length - most, 'more character')}</span>}
+          {value.length > most && (
+            <span className="muted"> … {formatCount(value.length - most, 'more character')}</span>
+          )}
         </p>
       ))}
     </div>

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
-import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount } from '../../shared/format';
 import { childrenOf, findPointer, JsonOutline, pointerOf, printNode } from '../../shared/media/json-outline';
 import type { JsonNode } from '../../shared/media/json-reader';
@@ -33,17 +33,21 @@ export function JsonTree({ nodes, numbered, compact, pointer }: JsonTreeProps): 
   const target = found?.node;
   const current = selected === undefined ? undefined : nodes[selected];
 
-  const reveal = useEffectEvent((node: number) => {
+  const [revealed, setRevealed] = useState<number>();
+  if (revealed !== target) {
+    setRevealed(target);
     setCollapsed(new Set());
-    setSelected(node);
-    // The list knows its height, and has its rows back, only after this render.
-    return requestAnimationFrame(() => list.current?.reveal(Math.min(node + CONTEXT_ROWS, length - 1)));
-  });
+    setSelected(target);
+  }
   useEffect(() => {
     if (target === undefined) return;
-    const frameId = reveal(target);
-    return () => cancelAnimationFrame(frameId);
-  }, [target]);
+    // The list knows its height only after its first render.
+    let request = requestAnimationFrame(() => {
+      list.current?.reveal(Math.min(target + CONTEXT_ROWS, nodes.length - 1));
+      request = requestAnimationFrame(() => list.current?.reveal(target));
+    });
+    return () => cancelAnimationFrame(request);
+  }, [nodes, target]);
 
   function toggle(node: number): void {
     const next = new Set(collapsed);

@@ -1,5 +1,6 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { Source } from './source';
+import { useAwaited } from './use-awaited';
 import { useBlobParts } from './use-reader';
 
 /** A source as one file, made anew whenever reading catches up, unless `hold` says to wait. */
@@ -11,12 +12,9 @@ export function useBlob(source: Source, type: string, hold = false): { blob?: Bl
 }
 
 export function useObjectUrl(blob: Blob | undefined): string | undefined {
-  const [url, setUrl] = useState<string>();
-  useEffect(() => {
-    if (!blob) return;
-    const made = URL.createObjectURL(blob);
-    setUrl(made);
-    return () => URL.revokeObjectURL(made);
-  }, [blob]);
-  return url;
+  return useAwaited(blob, async (file, signal) => {
+    const url = URL.createObjectURL(file);
+    signal.addEventListener('abort', () => URL.revokeObjectURL(url));
+    return url;
+  }).value;
 }

@@ -1,13 +1,11 @@
 import { useEffect, useReducer, useState } from 'react';
-import { messageOf } from '../../shared/user-error';
+import { Feed } from './feed';
 import type { Source } from './source';
 import type { ViewerProps } from './viewer-props';
 
 /** Reading one slice, and taking it in, leaves most of a frame free. */
 const TEXT_SLICE = 1 << 16;
 const BYTE_SLICE = 1 << 20;
-/** While a backlog is read, the view is redrawn this often, in milliseconds. */
-const REDRAW = 100;
 
 export interface Reading<Reader> {
   reader: Reader;
@@ -29,37 +27,16 @@ function useReader<Reader>(
   start: () => [reader: Reader, take: (bytes: Uint8Array) => void],
 ): Reading<Reader> {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  const [feed] = useState(() => {
-    const [reader, take] = start();
-    return { reader, take, loaded: 0, target: 0, busy: false, error: undefined as string | undefined };
+  const [{ reader, feed }] = useState(() => {
+    const [created, take] = start();
+    return { reader: created, feed: new Feed(slice, take, redraw) };
   });
   const target = Math.min(source.size, limit);
-
   useEffect(() => {
-    async function pump(): Promise<void> {
-      Object.assign(feed, { busy: true, error: undefined });
-      try {
-        for (let drawn = -REDRAW; feed.loaded < feed.target; ) {
-          const bytes = await source.read(feed.loaded, Math.min(slice, feed.target - feed.loaded));
-          if (bytes.length === 0) throw new Error('The content ended before its stated size.');
-          feed.take(bytes);
-          feed.loaded += bytes.length;
-          if (performance.now() - drawn < REDRAW) continue;
-          drawn = performance.now();
-          redraw();
-        }
-      } catch (error) {
-        feed.error = messageOf(error);
-      }
-      feed.busy = false;
-      redraw();
-    }
-    feed.target = target;
-    if (!feed.busy && feed.loaded < target) void pump();
-    return () => void (feed.target = 0);
-  }, [feed, source, slice, target]);
-
-  return { reader: feed.reader, loaded: feed.loaded, done: feed.loaded >= target, error: feed.error };
+    feed.readTo(source, target);
+    return () => feed.pause();
+  }, [feed, source, target]);
+  return { reader, loaded: feed.loaded, done: feed.loaded >= target, error: feed.error };
 }
 
 /** `keepMark` lets a byte-order mark through as a character. */

@@ -38,7 +38,9 @@ export async function chooseView(labels: Labels, head: Uint8Array): Promise<Choi
   const choice = binary ? await chooseForBytes(labels, declared, head) : await chooseForText(labels, declared, text);
   const unknown = charset === named ? undefined : `The charset “${named}” is unknown, so this is read as UTF-8.`;
   const garbled = !binary && labels.kind !== 'text' && text.includes('\ufffd') && !isValid(head, charset);
-  const remark = garbled ? `Some bytes are not ${charset.toUpperCase()} and show as \ufffd. The media type should name their charset.` : undefined;
+  const remark = garbled
+    ? `Some bytes are not ${charset.toUpperCase()} and show as \ufffd. The media type should name their charset.`
+    : undefined;
   const aligned = labels.kind !== 'text' || Boolean(labels.filename) || /\t| {3}|^ {2}/m.test(text);
   return { ...choice, charset, binary, aligned, mismatch: choice.mismatch ?? unknown ?? remark };
 }

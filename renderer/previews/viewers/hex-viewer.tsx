@@ -66,7 +66,13 @@ export default function HexViewer({ source, compact }: ViewerProps): ReactNode {
       {!compact && source.size > PAGE_BYTES && (
         <form className={frame.footer} onSubmit={goTo}>
           <span className={frame.facts}>{formatCount(source.size, 'byte')}</span>
-          <TextInput mono name="offset" aria-label="Go to offset" placeholder="Go to offset" className={styles.offset} />
+          <TextInput
+            mono
+            name="offset"
+            aria-label="Go to offset"
+            placeholder="Go to offset"
+            className={styles.offset}
+          />
         </form>
       )}
     </>

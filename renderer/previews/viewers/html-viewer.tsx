@@ -13,8 +13,11 @@ const LIVE_BYTES = 50_000;
 
 export default function HtmlViewer({ source, choice, growing }: ViewerProps): ReactNode {
   const { blob, error } = useBlob(source, 'text/html', growing && source.size > LIVE_BYTES);
-  const page = useAwaited(blob, async (file) => inertHtml(new TextDecoder(choice.charset).decode(await file.arrayBuffer())));
-  if (page.value === undefined) return growing ? <Receiving size={source.size} /> : <Pending error={error ?? page.error} />;
+  const page = useAwaited(blob, async (file) =>
+    inertHtml(new TextDecoder(choice.charset).decode(await file.arrayBuffer())),
+  );
+  if (page.value === undefined)
+    return growing ? <Receiving size={source.size} /> : <Pending error={error ?? page.error} />;
   return (
     <>
       <iframe title="HTML page" sandbox="" referrerPolicy="no-referrer" srcDoc={page.value} className={styles.page} />

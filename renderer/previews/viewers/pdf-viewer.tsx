@@ -65,7 +65,10 @@ function Page({ pdf, number, scale, likelySize }: PageProps): ReactNode {
     const viewport = page.getViewport({ scale });
     const { width, height } = viewport;
     const density = Math.min(devicePixelRatio, Math.sqrt(MOST_CANVAS_PIXELS / (width * height)));
-    const canvas = Object.assign(document.createElement('canvas'), { width: width * density, height: height * density });
+    const canvas = Object.assign(document.createElement('canvas'), {
+      width: width * density,
+      height: height * density,
+    });
     const container = document.createElement('div');
     const drawing = page.render({ canvas, viewport: page.getViewport({ scale: scale * density }) });
     const text = new TextLayer({ textContentSource: page.streamTextContent(), container, viewport });
