@@ -45,5 +45,6 @@ linux:
   # The command line owns the name a2a-lens.
   executableName: a2a-lens-desktop
   category: Development
+  icon: assets/icon.svg
   maintainer: A2A Lens contributors
   syncDesktopName: true

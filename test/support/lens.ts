@@ -11,6 +11,8 @@ export interface LensOptions {
   env?: Record<string, string>;
   /** For Electron's command line. */
   args?: string[];
+  /** The `a2a-lens` that serves browser mode, if not the one built here. */
+  command?: string[];
 }
 
 const SIZES = [
@@ -105,7 +107,7 @@ export class Lens {
 
   private async start(): Promise<void> {
     const inBrowser = this.options.mode === 'browser';
-    if (inBrowser) this.server = await serveWeb(this.env);
+    if (inBrowser) this.server = await serveWeb(this.env, this.options.command);
     this.app = await _electron.launch({
       executablePath: findElectron().executable,
       args: [

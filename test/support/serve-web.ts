@@ -26,6 +26,6 @@ export async function serve(command: string[], env: Record<string, string>, cwd?
   return { url, stop };
 }
 
-export function serveWeb(env: Record<string, string>): Promise<Served> {
-  return serve([...BUILT_COMMAND, 'web', '--port', '0'], env);
+export function serveWeb(env: Record<string, string>, command = BUILT_COMMAND): Promise<Served> {
+  return serve([...command, 'web', '--port', '0'], env);
 }

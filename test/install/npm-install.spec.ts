@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from '@playwright/test';
+import { ROOT } from '../../scripts/root';
+import { run } from '../../scripts/run';
+import { Lens } from '../support/lens';
+import { serve } from '../support/serve-web';
+import { talkToDemo } from '../support/talk-to-demo';
+
+const NPM = [process.execPath, process.env.npm_execpath!];
+
+const SOURCES: Record<string, (folder: string) => Promise<string>> = {
+  async 'a packed tarball'(folder) {
+    await run([...NPM, 'pack', '--silent', '--pack-destination', folder]);
+    return join(folder, readdirSync(folder)[0]!);
+  },
+  'a git URL': async () => `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`,
+};
+
+for (const [name, source] of Object.entries(SOURCES)) {
+  test(`installed from ${name}, the command works outside the checkout`, async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'lens-install-'));
+    await run([...NPM, 'install', '--prefix', folder, '--no-audit', '--no-fund', await source(folder)], {
+      cwd: folder,
+    });
+    expect(existsSync(join(folder, 'node_modules/.bin/a2a-lens'))).toBe(true);
+    expect(existsSync(join(folder, 'node_modules/electron'))).toBe(false);
+
+    const cli = join(folder, 'node_modules/a2a-lens/dist/node/cli.js');
+    const env = { A2A_LENS_HOME: join(folder, 'home') };
+    const lens = (...args: string[]) =>
+      execFileSync(process.execPath, [cli, ...args], {
+        cwd: folder,
+        env: { ...process.env, ...env },
+        encoding: 'utf8',
+      });
+
+    const demo = await serve([process.execPath, cli, 'demo', '--port', '0'], env, folder);
+    try {
+      expect(JSON.parse(lens('card', demo.url, '--json')).card.name).toContain('Demo');
+      for (const binding of ['jsonrpc', 'rest', 'grpc']) {
+        const { task } = JSON.parse(lens('send', demo.url, 'hello', '--binding', binding, '--json'));
+        expect(task.status.state).toBe('TASK_STATE_COMPLETED');
+        expect(lens('call', demo.url, 'GetTask', JSON.stringify({ id: task.id }), '--json')).toContain(task.id);
+      }
+    } finally {
+      await demo.stop();
+    }
+
+    const browser = await Lens.launch({ mode: 'browser', command: [process.execPath, cli] });
+    await talkToDemo(browser.page).finally(() => browser.close());
+    rmSync(folder, { recursive: true, force: true });
+  });
+}
