@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Core } from '../electron/engine/core';
+import { printNote } from './output';
 
 export interface AuthOptions {
   bearerEnv?: string;
@@ -59,12 +60,17 @@ export function addAuthOptions(command: Command): Command {
 }
 
 /** Call it once, before the first request. `agent` is what the user typed, or its address. */
-export async function applyAuthOptions(core: Core, agent: string, options: AuthOptions): Promise<void> {
+export async function applyAuthOptions(
+  core: Core,
+  agent: string,
+  options: AuthOptions,
+  signal?: AbortSignal,
+): Promise<void> {
   const address = core.agents.addressOf(agent);
   if (Object.keys(OPTIONS).some((name) => name in options)) {
-    await (await import('./run-access')).setUpRunAccess(core, agent, options);
+    await (await import('./run-access')).setUpRunAccess(core, agent, options, signal);
   }
   if (options.insecure || (await core.access.profiles.read(address)).insecure) {
-    process.stderr.write(`Warning: certificates are not checked for ${address}.\n`);
+    printNote('warning', `Certificates are not checked for ${address}.`);
   }
 }

@@ -7,9 +7,9 @@ import type { TlsOptions } from '../electron/transports/connection-options';
 import { slotOf, tidied, type Credential, type KeyLocation, type OAuthCredential } from '../shared/auth/credential';
 import { normalOrigin } from '../shared/auth/origins';
 import { findFlow, readSecurity, type Security } from '../shared/auth/security';
-import { NO_KEYCHAIN } from '../shared/auth/sign-in';
 import { UserError } from '../shared/user-error';
 import type { AuthOptions } from './auth-options';
+import { printNote } from './output';
 
 const NEEDS: [option: keyof AuthOptions, needed: keyof AuthOptions][] = [
   ['apiKeyIn', 'apiKeyEnv'],
@@ -91,19 +91,13 @@ async function oauthOf(
   };
 }
 
-async function signInWithDevice(core: Core, address: string, id: string, credential: OAuthCredential): Promise<void> {
-  const { signIn } = await import('../electron/auth/flows');
-  await signIn(core, {
-    address,
-    id,
-    credential,
-    onWaiting: ({ url, userCode }) => process.stderr.write(`Open ${url} and confirm the code ${userCode}\n`),
-  });
-  if ((await core.secrets.storage()) === 'memory') process.stderr.write(`${NO_KEYCHAIN}\n`);
-}
-
 /** Turns the sign-in options into credentials and connection settings that last for this run. */
-export async function setUpRunAccess(core: Core, agent: string, options: AuthOptions): Promise<void> {
+export async function setUpRunAccess(
+  core: Core,
+  agent: string,
+  options: AuthOptions,
+  signal?: AbortSignal,
+): Promise<void> {
   const missing = NEEDS.find(([option, needed]) => options[option] && !options[needed]);
   if (missing) throw new UserError(`${flagOf(missing[0])} needs ${flagOf(missing[1])}.`, 'usage');
   const { proxy, tokenUrl, discoveryUrl, user } = options;
@@ -124,7 +118,7 @@ export async function setUpRunAccess(core: Core, agent: string, options: AuthOpt
     run.credentials.push(tidied(credential));
     core.access.useForThisRun(run);
   };
-  const security = async (): Promise<Security> => readSecurity((await core.agents.resolve(agent)).card);
+  const security = async (): Promise<Security> => readSecurity((await core.agents.resolve(agent, { signal })).card);
   core.access.useForThisRun(run);
 
   const token = secretOf(options, 'bearerEnv');
@@ -134,6 +128,10 @@ export async function setUpRunAccess(core: Core, agent: string, options: AuthOpt
   if (value) add({ type: 'apiKey', ...(await keyPlace(options.apiKeyIn, security)), value });
   if (!options.clientId) return;
   const { id, credential } = await oauthOf(options, security);
-  if (options.device) await signInWithDevice(core, run.address, id, credential);
-  else add(credential);
+  if (!options.device) return add(credential);
+  const { signIn } = await import('../electron/auth/flows');
+  await signIn(core, {
+    ...{ address: run.address, id, credential, signal },
+    onWaiting: ({ url, userCode }) => printNote('info', `Open ${url} and confirm the code ${userCode}`),
+  });
 }

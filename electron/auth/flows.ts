@@ -59,7 +59,7 @@ const deviceCode: Flow = async (client, wait, signal) => {
   );
   const url = httpUrl(device.verification_uri_complete ?? device.verification_uri);
   if (!url) throw new UserError('The provider gave no http or https page on which to enter the code.', 'sign-in');
-  wait({ url: url.href, userCode: device.user_code.replace(/\p{C}/gu, '') });
+  wait({ url: url.href, userCode: device.user_code });
   return client.withTokens(
     await client.call((configuration) =>
       oauth.pollDeviceAuthorizationGrant(configuration, device, undefined, { signal }),

@@ -32,7 +32,8 @@ function withoutIdToken(body: Uint8Array): string {
 /** Speaks to one authorization server, and records what is said. */
 export class OAuthClient {
   private metadata?: oauth.ServerMetadata;
-  private lastUrl = '';
+  /** Empty until a request is made. */
+  lastUrl = '';
 
   constructor(
     private readonly core: Core,
@@ -176,7 +177,7 @@ export class OAuthClient {
       signal: AbortSignal.any([AbortSignal.timeout(REPLY_SECONDS * 1000), ...(signal ? [signal] : [])]),
       limit: REPLY_LIMIT,
       // The body holds the secret, so it must not be posted again somewhere else.
-      followRedirects: !posts,
+      redirects: posts ? 'none' : undefined,
     }).catch((error: unknown) => {
       const role = !posts
         ? "provider's metadata"

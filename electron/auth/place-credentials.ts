@@ -1,6 +1,6 @@
 import type { Placement } from '../../shared/auth/credential';
 import { headerFields, urlFields } from '../../shared/masking/credential-fields';
-import { grpcPathsOf } from '../../shared/masking/protobuf-fields';
+import { fieldsAt, grpcPathsOf } from '../../shared/masking/protobuf-fields';
 import { headerValue, mergeHeaders, type Header, type WireRequest } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 
@@ -60,7 +60,18 @@ export function maskedSecretError(where: string): UserError {
   );
 }
 
-export function refuseMasks({ url, headers }: WireRequest): void {
+function holdsMaskedPushSecret({ url, body }: WireRequest): boolean {
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  if (!bytes.includes('***')) return false;
+  const grpc = grpcPathsOf(url);
+  if (grpc) return fieldsAt(body, grpc.request, 'push').some(({ value }) => isMask(value));
+  const text = bytes.toString('latin1');
+  return /PushNotification/i.test(url + text) && /"(token|credentials)"\s*:\s*"\*{3,}"/.test(text);
+}
+
+export function refuseMasks(request: WireRequest): void {
+  const { url, headers } = request;
+  if (holdsMaskedPushSecret(request)) throw maskedSecretError('The push config');
   const masked = headers.find(isMasked);
   if (masked) throw maskedSecretError(`The ${masked[0]} header`);
   if (urlFields(url).some(({ value }) => isMask(value))) throw maskedSecretError('The URL');

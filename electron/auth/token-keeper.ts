@@ -56,13 +56,16 @@ export class TokenKeeper {
     steps: (client: OAuthClient) => Promise<Result>,
   ): Promise<Result> {
     const { OAuthClient } = await import('./oauth-client');
+    const agentName = (await this.core.agents.find(context.agent))?.name ?? context.agent;
     const writer =
-      context.writer ?? this.core.recordings.create({ kind: 'auth', agent: context.agent, title: 'Sign-in' });
+      context.writer ??
+      this.core.recordings.create({ kind: 'auth', agent: context.agent, agentName, title: 'Sign-in' });
+    const client = new OAuthClient(this.core, credential, { ...context, writer });
     try {
-      return await steps(new OAuthClient(this.core, credential, { ...context, writer }));
+      return await steps(client);
     } finally {
-      if (!context.writer) {
-        await writer.finish();
+      if (!context.writer && client.lastUrl) {
+        await writer.flush();
         await this.core.access.profiles.update(context.agent, (profile) => (profile.recordingId = writer.id));
       }
     }

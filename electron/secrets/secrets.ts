@@ -6,6 +6,11 @@ import type { DataKey } from './data-key';
 
 const SEALED = 'sealed-1:';
 
+interface Sealed {
+  text: string;
+  secrets: string[];
+}
+
 export interface Secrets {
   /** Makes values known to masking. Call it before they can reach a frame. */
   remember(values: readonly string[]): void;
@@ -48,18 +53,24 @@ export function createSecrets(core: Core): Secrets {
   return {
     remember,
     maskText: (text) => known.maskText(text),
-    appearsIn: (text) => !known.isEmpty && known.appearsIn(Buffer.from(text)),
+    appearsIn: (text) => known.foundIn(text).length > 0,
 
     async seal(text) {
       const masked = maskStored(text, known);
       if (masked === text && !text.startsWith(SEALED)) return text;
-      return `${SEALED}${(await dataKey()).encrypt(text, SEALED)}:${masked}`;
+      // They go with the text, so that it is still recognised as secret when it is saved again after a restart.
+      const sealed: Sealed = { text, secrets: known.foundIn(text) };
+      return `${SEALED}${(await dataKey()).encrypt(JSON.stringify(sealed), SEALED)}:${masked}`;
     },
 
     async unseal(stored) {
       if (!stored.startsWith(SEALED)) return stored;
       const end = stored.indexOf(':', SEALED.length);
-      return (await dataKey()).decrypt(stored.slice(SEALED.length, end), SEALED) ?? stored.slice(end + 1);
+      const decrypted = (await dataKey()).decrypt(stored.slice(SEALED.length, end), SEALED);
+      if (decrypted === undefined) return stored.slice(end + 1);
+      const { text, secrets } = JSON.parse(decrypted) as Sealed;
+      remember(secrets);
+      return text;
     },
 
     async get(name, as) {

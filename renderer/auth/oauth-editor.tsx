@@ -5,7 +5,7 @@ import type { Flow } from '../../shared/auth/security';
 import type { PendingSignIn } from '../../shared/auth/sign-in';
 import { httpUrl } from '../../shared/card/hosts';
 import { host } from '../host/host';
-import { attempt, Button, Checkbox, CopyButton, Field, Notice, Select } from '../ui';
+import { attempt, Button, Checkbox, CopyButton, Field, Notice, Select, UntrustedText } from '../ui';
 import styles from './auth.module.css';
 import { withConsent } from './consent';
 import { PlainField, SecretField } from './fields';
@@ -185,7 +185,7 @@ export function Waiting({ address, pending }: { address: string; pending: Pendin
     >
       {userCode ? (
         <output aria-label="Device code" className={`${styles.code} mono`}>
-          {userCode}
+          <UntrustedText text={userCode} />
         </output>
       ) : (
         `The provider has to accept the redirect to ${redirectUri}.`

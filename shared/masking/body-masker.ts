@@ -1,13 +1,11 @@
+import { concatBytes, NO_BYTES } from '../bytes';
 import type { Frame } from '../recording/frame';
-import { concatBytes } from './byte-text';
 import { CUT_OFF, pushConfigMember, stringEnd, stringMember, type FieldMarker, type FieldsRead } from './json-fields';
 import type { MaskKind, SecretField } from './mask-report';
 import { structString, type Span } from './protobuf-fields';
 import type { SecretSet } from './secret-set';
 import { MASK } from './spellings';
 import { StreamedText } from './streamed-text';
-
-const NOTHING = new Uint8Array();
 
 interface Held {
   frame: Frame;
@@ -36,7 +34,7 @@ export class BodyMasker {
   private held: Held[] = [];
   private length = 0;
   /** The unmasked end of the body so far, which is searched again together with the next frame. */
-  private carry: Uint8Array = NOTHING;
+  private carry: Uint8Array = NO_BYTES;
   private cutFields: SecretField[] = [];
   private counted = new Set<number>();
   private readonly text?: StreamedText;
@@ -57,7 +55,7 @@ export class BodyMasker {
     this.length += frame.bytes.length;
 
     const open = this.maskBytes(bytes, base, piece);
-    this.carry = piece.continues && open < bytes.length ? bytes.subarray(open) : NOTHING;
+    this.carry = piece.continues && open < bytes.length ? bytes.subarray(open) : NO_BYTES;
     const settled = this.length - this.carry.length;
     if (this.counted.size > 0) this.counted = new Set([...this.counted].filter((at) => at >= settled));
     const until = Math.min(settled, this.text?.heldFrom ?? Infinity);

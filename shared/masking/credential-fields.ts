@@ -1,5 +1,5 @@
+import { toText } from '../bytes';
 import type { Header } from '../protocol/wire';
-import { textOf } from './byte-text';
 import { isProtocolWord } from './common-values';
 import { OAUTH_FIELDS } from './json-fields';
 import type { MaskKind, SecretField } from './mask-report';
@@ -75,7 +75,7 @@ export function headerFields([name, value]: Header, isSecret?: IsSecret): Secret
 
 function basicSecrets(encoded: string): string[] {
   try {
-    const pair = textOf(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+    const pair = toText(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
     if (!pair.includes(':')) return [encoded];
     const password = pair.slice(pair.indexOf(':') + 1);
     // OAuth clients form-encode their secret first (RFC 6749, section 2.3.1).

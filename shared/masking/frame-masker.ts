@@ -1,7 +1,8 @@
+import { concatBytes } from '../bytes';
 import { essenceOf, headerValue, type Header } from '../protocol/wire';
 import type { Frame } from '../recording/frame';
 import { BodyMasker } from './body-masker';
-import { binaryOf, concatBytes } from './byte-text';
+import { binaryOf } from './binary-of';
 import { formFields, headerFields, maskFields, secretsInHeader, urlFields, type IsSecret } from './credential-fields';
 import { FIELD_LIMIT, pushSecrets } from './json-fields';
 import type { MaskKind, MaskReport, SecretField } from './mask-report';

@@ -1,4 +1,5 @@
-import { binaryOf, textOf, utf8 } from './byte-text';
+import { toBytes, toText } from '../bytes';
+import { binaryOf } from './binary-of';
 import type { MaskKind, SecretField } from './mask-report';
 import type { Pattern } from './pattern-index';
 
@@ -21,7 +22,7 @@ export const OAUTH_FIELDS = [
 const camelCase = (name: string): string => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 const oauthKeys = OAUTH_FIELDS.flatMap((name) => [name, camelCase(name)]);
 const pushKeys = ['task_push_notification_config', 'push_notification_config', 'push_notification'];
-const marker = (text: string, field: FieldMarker['field']): FieldMarker => ({ bytes: utf8.encode(text), field });
+const marker = (text: string, field: FieldMarker['field']): FieldMarker => ({ bytes: toBytes(text), field });
 
 export const FIELD_MARKERS: FieldMarker[] = [
   ...oauthKeys.map((key) => marker(`"${key}"`, 'oauth')),
@@ -66,9 +67,9 @@ function valueStart(bytes: Uint8Array, afterName: number, opener: string): numbe
 
 function unescaped(bytes: Uint8Array): string {
   try {
-    return JSON.parse(`"${textOf(bytes)}"`) as string;
+    return JSON.parse(`"${toText(bytes)}"`) as string;
   } catch {
-    return textOf(bytes);
+    return toText(bytes);
   }
 }
 
@@ -97,7 +98,7 @@ export function pushSecrets(bytes: Uint8Array, start: number, limit = bytes.leng
     const end = stringEnd(bytes, at + 1);
     if (end === CUT_OFF) break;
     if (end === NO_FIELD) continue;
-    const name = textOf(bytes.subarray(at + 1, end));
+    const name = toText(bytes.subarray(at + 1, end));
     if (name === 'token' || name === 'credentials') fields.push(...stringMember(bytes, end + 1, 'push').fields);
     at = end;
   }

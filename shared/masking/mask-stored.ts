@@ -1,5 +1,6 @@
 import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json';
 import { headerFields, isCredentialName, maskFields, urlFields } from './credential-fields';
+import type { SecretField } from './mask-report';
 import type { SecretSet } from './secret-set';
 import { MASK } from './spellings';
 
@@ -10,10 +11,18 @@ const SECRET_MEMBER_TEXT =
   /("(?:credentials|password|(?:access_?|refresh_?)?token|client_?secret)"\s*:\s*")([^"\n]+)/gi;
 const HEADER_LINE = /^([\w-]+)(:[ \t]*)(.+)$/gm;
 
-const maskHeader = (name: string, value: string): string => maskFields(value, headerFields([name, value]));
+/** A reference to a collection's variable is no secret. */
+const isReference = (value: string): boolean => /^\{\{[^{}]+\}\}$/.test(value);
+const maskWhole = (value: string): string => (isReference(value) ? value : MASK.repeat(value.length));
+const maskLiterals = (text: string, fields: SecretField[]): string =>
+  maskFields(
+    text,
+    fields.filter(({ value }) => !isReference(value)),
+  );
+const maskHeader = (name: string, value: string): string => maskLiterals(value, headerFields([name, value]));
 
 function maskString(text: string): string {
-  if (/^https?:\/\/\S+$/.test(text)) return maskFields(text, urlFields(text));
+  if (/^https?:\/\/\S+$/.test(text)) return maskLiterals(text, urlFields(text));
   if (!/^\s*[[{]/.test(text))
     return text.replace(
       HEADER_LINE,
@@ -24,13 +33,13 @@ function maskString(text: string): string {
     const masked = stringifyJson(maskValue(value));
     return masked === stringifyJson(value) ? text : text.includes('\n') ? stringifyJson(parseJson(masked), 2) : masked;
   } catch {
-    return text.replace(SECRET_MEMBER_TEXT, (_, name: string, value: string) => name + MASK.repeat(value.length));
+    return text.replace(SECRET_MEMBER_TEXT, (_, name: string, value: string) => name + maskWhole(value));
   }
 }
 
 function maskMember(owner: JsonObject, key: string, value: Json): Json {
   if (typeof value !== 'string') return maskValue(value);
-  if (SECRET_MEMBER.test(key) || (key === 'value' && owner.type === 'apiKey')) return MASK.repeat(value.length);
+  if (SECRET_MEMBER.test(key) || (key === 'value' && owner.type === 'apiKey')) return maskWhole(value);
   const name = key === 'value' ? (owner.name ?? owner.key) : key;
   const isHeader = typeof name === 'string' && (key === 'value' || /-|^(cookie|authorization)$/i.test(name));
   return isHeader && (isCredentialName(name) || /^cookie$/i.test(name)) ? maskHeader(name, value) : maskString(value);

@@ -1,4 +1,4 @@
-import { textOf } from './byte-text';
+import { toText } from '../bytes';
 import type { MaskKind, SecretField } from './mask-report';
 
 export interface Span {
@@ -96,7 +96,7 @@ export function grpcPathsOf(url: string): GrpcPaths | undefined {
 export function fieldsAt(bytes: Uint8Array, paths: Path[], kind: MaskKind, within?: Span): SecretField[] {
   return paths
     .flatMap((path) => spansAt(bytes, path, within))
-    .map((span) => ({ ...span, kind, value: textOf(bytes.subarray(span.start, span.end)) }));
+    .map((span) => ({ ...span, kind, value: toText(bytes.subarray(span.start, span.end)) }));
 }
 
 /** The string in the google.protobuf.Value whose length stands at `at`. */

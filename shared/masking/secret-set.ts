@@ -1,4 +1,4 @@
-import { textOf, utf8 } from './byte-text';
+import { toBytes, toText } from '../bytes';
 import { isSearchable } from './common-values';
 import { FIELD_MARKERS, TEXT_MARKERS, type FieldMarker } from './json-fields';
 import { PatternIndex } from './pattern-index';
@@ -51,20 +51,22 @@ export class SecretSet {
     return this.built;
   }
 
-  appearsIn(bytes: Uint8Array): boolean {
-    return !this.isEmpty && this.index.search(bytes).some(({ pattern }) => 'mask' in pattern);
+  /** The secrets that a text holds, in any spelling. */
+  foundIn(text: string): string[] {
+    const hits = this.isEmpty ? [] : this.index.search(toBytes(text));
+    return [...new Set(hits.flatMap(({ pattern }) => ('mask' in pattern ? [pattern.secret] : [])))];
   }
 
   maskText(text: string): string {
     if (this.isEmpty) return text;
-    const bytes = utf8.encode(text);
+    const bytes = toBytes(text);
     let changed = false;
     for (const { pattern, start } of this.index.search(bytes)) {
       if (!('mask' in pattern)) continue;
       bytes.set(pattern.mask, start);
       changed = true;
     }
-    return changed ? textOf(bytes) : text;
+    return changed ? toText(bytes) : text;
   }
 
   private insert(values: Set<string>, value: string): void {

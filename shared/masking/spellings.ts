@@ -1,9 +1,11 @@
-import { binaryOf, utf8 } from './byte-text';
+import { toBytes } from '../bytes';
+import { binaryOf } from './binary-of';
 
 export const MASK = '*';
 
 /** One way in which a secret can appear on the wire, and what to write in its place. */
 export interface Spelling {
+  secret: string;
   bytes: Uint8Array;
   mask: Uint8Array;
 }
@@ -17,7 +19,7 @@ const json: Escape = (text) => JSON.stringify(text).slice(1, -1);
 const asciiJson: Escape = (text) => json(text).replace(/[^ -~]/g, lowerUnit);
 
 function percent(unsafe: RegExp): Escape {
-  return (text) => binaryOf(utf8.encode(text)).replace(unsafe, (byte) => `%${unit(byte).slice(2).toUpperCase()}`);
+  return (text) => binaryOf(toBytes(text)).replace(unsafe, (byte) => `%${unit(byte).slice(2).toUpperCase()}`);
 }
 
 // As written by JavaScript, Python, PHP, Go, Gson and .NET; and JSON inside a JSON string.
@@ -58,7 +60,7 @@ function base64Core(binary: string, shift: number): string {
 }
 
 function* base64Spellings(text: string): Generator<[string, string]> {
-  const binary = binaryOf(utf8.encode(text));
+  const binary = binaryOf(toBytes(text));
   for (const shift of [0, 1, 2]) {
     // A last byte that shares its low half with the next character must not decode to a quotation mark.
     const last = (shift + binary.length) % 3 === 2 ? '@' : MASK;
@@ -82,7 +84,7 @@ export function spellingsOf(secret: string): Spelling[] {
   const escapes = /^[a-z\d]*$/i.test(secret) ? [] : ESCAPES;
   for (const text of [secret, ...[...escapes, ...ESCAPES_OF_EVERY_CHARACTER].map((escape) => escape(secret))]) {
     // Digits may stand in JSON as a number, which has to remain one.
-    masks.set(text, (/^\d+$/.test(text) ? '9' : MASK).repeat(utf8.encode(text).length));
+    masks.set(text, (/^\d+$/.test(text) ? '9' : MASK).repeat(toBytes(text).length));
   }
-  return [...masks].map(([text, mask]) => ({ bytes: utf8.encode(text), mask: utf8.encode(mask) }));
+  return [...masks].map(([text, mask]) => ({ secret, bytes: toBytes(text), mask: toBytes(mask) }));
 }

@@ -1,4 +1,4 @@
-import { concatBytes } from './byte-text';
+import { concatBytes } from '../bytes';
 import type { MaskKind } from './mask-report';
 import type { Span } from './protobuf-fields';
 import type { SecretSet } from './secret-set';
