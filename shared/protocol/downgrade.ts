@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
-import { encodeText, toBase64 } from './bytes';
+import { toBytes } from '../bytes';
+import { toBase64 } from './base64';
 import { OPERATION_INFO } from './operations';
 import { BOXED_DATA, withoutUndefined } from './upgrade';
 import type { Dialect, Operation } from './wire';
@@ -64,7 +65,7 @@ function protoPart(part: JsonObject, base64FileBytes: boolean): JsonObject {
   const { file, members } = splitPart(part);
   if (members.data !== undefined) members.data = { data: members.data };
   if (!file) return members;
-  const fileWithBytes = base64FileBytes && typeof file.raw === 'string' ? toBase64(encodeText(file.raw)) : file.raw;
+  const fileWithBytes = base64FileBytes && typeof file.raw === 'string' ? toBase64(toBytes(file.raw)) : file.raw;
   return { ...members, file: withoutUndefined({ fileWithBytes, fileWithUri: file.url, ...file.about }) };
 }
 

@@ -1,5 +1,6 @@
 import { stringifyJson, type Json } from '../json/json';
-import { encodeText, toBase64 } from './bytes';
+import { toBytes } from '../bytes';
+import { toBase64 } from './base64';
 import { ERROR_DOMAIN, ERROR_INFO_TYPE, errorTypeNamed, GRPC_STATUSES } from './errors';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
 import { shapeOf } from './schema/shapes';
@@ -51,5 +52,5 @@ export function encodeErrorReply(
 }
 
 function jsonReply(status: number, mediaType: string, body: Json): ErrorReply {
-  return { status, headers: [['Content-Type', mediaType]], body: encodeText(stringifyJson(body)) };
+  return { status, headers: [['Content-Type', mediaType]], body: toBytes(stringifyJson(body)) };
 }

@@ -1,14 +1,11 @@
-import type { WireText } from '../api/calls';
+import { NO_BYTES, toBytes } from '../bytes';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
-import { decodeText, encodeText } from './bytes';
 import { dialectOf } from './dialects';
 import { downgradeParams } from './downgrade';
-import { readJsonBody } from './json-body';
-import { GRPC_SERVICES, grpcRouteOf, OPERATION_INFO, ROUTES, type Route } from './operations';
-import { readProtobuf } from './protobuf/decode-protobuf';
+import { GRPC_SERVICES, OPERATION_INFO, ROUTES, type Route } from './operations';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
-import { shapeOf, type Shape } from './schema/shapes';
+import { shapeOf } from './schema/shapes';
 import type { Binding, CallError, Endpoint, Header, Operation, WireRequest } from './wire';
 
 export interface EncodeOptions {
@@ -30,7 +27,6 @@ interface Call extends EncodeOptions {
   message: JsonObject;
 }
 
-const NO_BODY = new Uint8Array();
 const ENCODERS: Record<Binding, (call: Call) => WireRequest> = {
   jsonrpc: jsonRpcRequest,
   rest: restRequest,
@@ -86,7 +82,7 @@ function httpRequest(call: Call, method: string, url: string, body: Json | undef
   if (body !== undefined)
     headers.unshift(['Content-Type', (isCurrentRest && call.restMediaType) || 'application/json']);
   headers.push(...serviceHeaders(call));
-  return { method, url, headers, body: body === undefined ? NO_BODY : encodeText(stringifyJson(body)) };
+  return { method, url, headers, body: body === undefined ? NO_BYTES : toBytes(stringifyJson(body)) };
 }
 
 function jsonRpcRequest(call: Call): WireRequest {
@@ -148,26 +144,4 @@ function queryPairs([name, value]: [string, Json | undefined]): string[] {
   if (value === undefined || value === null || value === '') return [];
   const items = Array.isArray(value) ? value : [value];
   return items.map((item) => `${escaped(name)}=${escaped(typeof item === 'string' ? item : stringifyJson(item))}`);
-}
-
-function grpcRequestShape(url: string): Shape {
-  const match = grpcRouteOf(url);
-  if (match) return shapeOf(dialectOf('grpc', match.version), match.route.request);
-  const example = `/${GRPC_SERVICES['1.0']}/SendMessage`;
-  throw new UserError(`${url} does not end in an A2A gRPC method, such as ${example}.`, 'usage');
-}
-
-/** A request as editable text. A gRPC body becomes ProtoJSON. */
-export function wireToText(request: WireRequest, binding: Binding): WireText {
-  if (binding !== 'grpc') return { ...request, body: decodeText(request.body) };
-  const { json, fault } = readProtobuf(request.body, grpcRequestShape(request.url));
-  if (fault) throw new UserError(`The request ${fault}.`);
-  return { ...request, body: stringifyJson(json) };
-}
-
-export function textToWire(text: WireText, binding: Binding): WireRequest {
-  if (binding !== 'grpc') return { ...text, body: encodeText(text.body) };
-  const { json, fault = 'is not a JSON object' } = readJsonBody(text.body.trim() || '{}');
-  if (!isJsonObject(json)) throw new UserError(`The body ${fault}, so it cannot become a gRPC message.`, 'usage');
-  return { ...text, body: encodeProtobuf(json, grpcRequestShape(text.url)) };
 }

@@ -1,7 +1,7 @@
 import { excerpt } from '../format';
 import { ExactNumber, parseJson, type Json } from '../json/json';
 import { messageOf } from '../user-error';
-import { decodeText } from './bytes';
+import { toText } from '../bytes';
 
 /** Deeper JSON is refused, because every viewer and serializer after this point recurses. */
 export const MAX_NESTING = 256;
@@ -21,7 +21,7 @@ export function readJsonBody(body: string | Uint8Array): Body {
   try {
     return readText(strictUtf8.decode(body));
   } catch {
-    return { fault: 'is not valid UTF-8', ...readText(decodeText(body)) };
+    return { fault: 'is not valid UTF-8', ...readText(toText(body)) };
   }
 }
 

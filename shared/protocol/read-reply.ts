@@ -1,6 +1,6 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import type { Report, RuleId } from '../rules/finding';
-import { encodeText } from './bytes';
+import { toBytes } from '../bytes';
 import { checkDoubleEncoding, checkOutputModes } from './check-parts';
 import { dialectOf } from './dialects';
 import { readJsonBody, TOO_DEEP, type Body } from './json-body';
@@ -156,7 +156,7 @@ function readGrpcMessage({ version, operation }: CallKind, body: string | Uint8A
   const route = operation && ROUTES[version][operation];
   if (!route) return { fault: 'answers a gRPC method that A2A does not have' };
   return readProtobuf(
-    typeof body === 'string' ? encodeText(body) : body,
+    typeof body === 'string' ? toBytes(body) : body,
     shapeOf(dialectOf('grpc', version), route.response),
   );
 }

@@ -37,7 +37,7 @@ export function readResult(
     report('data/wrong-type', problem, pointer);
     return { dialect, pointer, problem };
   }
-  if (returns === 'card') return { dialect, pointer, result: normaliseCard(json) as JsonObject };
+  if (returns === 'card') return { dialect, pointer, result: normaliseCard(json) as unknown as Json };
   if (returns === 'tasks') {
     const page = checkShape(json, shapeOf('1.0', ROUTES['1.0'].ListTasks!.response), report, pointer);
     return { dialect, pointer, result: page.tasks ? page : { tasks: [], ...page } };

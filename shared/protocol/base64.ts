@@ -1,10 +1,5 @@
-const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 // A multiple of 3, so that the pieces join without padding, and few enough to pass as arguments.
 const BASE64_STEP = 3 * 8192;
-
-export const encodeText = (text: string): Uint8Array => encoder.encode(text);
-export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
 
 export function toBase64(bytes: Uint8Array): string {
   const pieces: string[] = [];
