@@ -39,12 +39,15 @@ async function withApp(use: (page: Page) => Promise<void>): Promise<void> {
       createInterface(app.stderr!).on('line', (line) => {
         const found = /ws:\/\/\S+/.exec(line);
         if (found) resolve(found[0]);
-        else if (!line.includes('dbus')) console.error(line);
+        else if (!/dbus|GLES|GPU/.test(line)) console.error(line);
       });
       void ended.then((status) => reject(new Error(`The app ended with ${status}.`)));
     });
+    // Attaching in the middle of the first navigation can hang.
+    const targets = `http://${new URL(endpoint).host}/json/list`;
+    await expect.poll(async () => (await fetch(targets)).json()).toMatchObject([{ url: 'app://a2a-lens/', title: expect.stringContaining('A2A Lens') }]);
     const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
-    const page = context!.pages()[0] ?? (await context!.waitForEvent('page'));
+    const page = context!.pages()[0]!;
     page.setDefaultTimeout(30_000);
     await use(page);
     await page.close();
