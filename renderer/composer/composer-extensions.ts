@@ -30,11 +30,10 @@ export interface TextFieldProps {
   onChange(value: string): void;
   /** The accessible name. */
   label: string;
-  id?: string;
   placeholder?: string;
   multiline?: boolean;
   className?: string;
-  invalid?: boolean;
+  mono?: boolean;
   ref?: Ref<HTMLInputElement & HTMLTextAreaElement>;
 }
 

@@ -2,7 +2,13 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { continuationOf, withContinuation } from '../../renderer/composer/draft/continuation';
 import { messageParams, modeOf, withMode, type Draft } from '../../renderer/composer/draft/draft';
-import { detachFiles, fileSize, fileTokensIn, inlineFiles, newFileToken } from '../../renderer/composer/draft/file-tokens';
+import {
+  detachFiles,
+  fileSize,
+  fileTokensIn,
+  inlineFiles,
+  newFileToken,
+} from '../../renderer/composer/draft/file-tokens';
 import {
   assertFinished,
   jsonOrUnfinished,
@@ -37,7 +43,8 @@ describe('editing', () => {
   test('a form edit keeps numbers as typed and members that the form does not know', () => {
     const draft = draftOf('{"odd":true,"message":{"parts":[{"data":{"id":9007199254740993,"price":1.50}}]}}');
     const { params } = withParam(withMessageText(draft, 'x'), ['configuration', 'historyLength'], numberOrText('2.0'));
-    for (const kept of ['9007199254740993', '1.50', '"historyLength": 2.0', '"odd": true']) expect(params).toContain(kept);
+    for (const kept of ['9007199254740993', '1.50', '"historyLength": 2.0', '"odd": true'])
+      expect(params).toContain(kept);
   });
 
   test('clearing the last option removes its object', () => {
@@ -100,7 +107,7 @@ describe('large files', () => {
 });
 
 describe('where the next request goes', () => {
-  const thread = { recordingId: 'r' };
+  const thread = { recordingId: 'r', agent };
   const overview = (state: State, summary = {}) =>
     ({ summary: { agent, kind: 'call', ...summary }, task: { id: 't', state }, contextId: 'c' }) as Overview;
 

@@ -1,10 +1,13 @@
-import type { Overview, State, TaskHeader } from '../../../shared/recording/views';
+import { isInterrupted } from '../../../shared/fold/states';
+import type { Overview, TaskHeader } from '../../../shared/recording/views';
 import { sendsMessage, taskIdKey, type Draft } from './draft';
 import { paramAt, withParam } from './params';
 
 /** What a tab remembers of its exchange with the agent. */
 export interface Thread {
   recordingId?: string;
+  /** The draft's agent when that recording was made. */
+  agent?: string;
   /** The context of earlier recordings, kept for when the latest call failed before it named one. */
   contextId?: string;
   /** The user asked for the next message to start afresh. */
@@ -18,19 +21,9 @@ export interface Continuation {
   recordingId?: string;
 }
 
-const FINISHED: State[] = ['completed', 'failed', 'canceled', 'rejected'];
-
-export function isFinished(state: State): boolean {
-  return FINISHED.includes(state);
-}
-
-export function isInterrupted(state: State | undefined): boolean {
-  return state === 'input-required' || state === 'auth-required';
-}
-
 export function continuationOf(draft: Draft, thread: Thread, overview: Overview | undefined): Continuation {
   // Ids mean nothing to another agent.
-  if (overview && overview.summary.agent !== draft.agent) return {};
+  if (thread.agent !== draft.agent) return {};
   const task = overview?.task;
   // An imported trace or a tap is evidence: it can be carried on from, but is never added to.
   const recordingId = overview?.summary.kind === 'call' ? thread.recordingId : undefined;

@@ -11,7 +11,7 @@ export interface Draft extends Omit<CallRequest, 'recordingId'> {
   extras?: Record<string, unknown>;
 }
 
-export type Mode = 'wait' | 'stream' | 'poll' | 'push';
+export type Mode = 'wait' | 'none' | 'stream' | 'poll' | 'push' | 'stream-push';
 
 export function sendsMessage(operation: Operation): boolean {
   return operation === 'SendMessage' || operation === 'SendStreamingMessage';
@@ -41,14 +41,20 @@ export function defaultOperation(agent: Pick<Agent, 'streaming'> | undefined): O
   return agent?.streaming ? 'SendStreamingMessage' : 'SendMessage';
 }
 
-export function modeOf(draft: Draft): Mode {
-  return draft.follow ?? (draft.operation === 'SendStreamingMessage' ? 'stream' : 'wait');
+const MODES: Record<Mode, Pick<Draft, 'operation' | 'follow'>> = {
+  wait: { operation: 'SendMessage', follow: undefined },
+  none: { operation: 'SendMessage', follow: 'none' },
+  poll: { operation: 'SendMessage', follow: 'poll' },
+  push: { operation: 'SendMessage', follow: 'push' },
+  stream: { operation: 'SendStreamingMessage', follow: undefined },
+  'stream-push': { operation: 'SendStreamingMessage', follow: 'push' },
+};
+
+export function modeOf({ operation, follow }: Draft): Mode {
+  if (operation !== 'SendStreamingMessage') return follow ?? 'wait';
+  return follow === 'push' ? 'stream-push' : 'stream';
 }
 
 export function withMode(draft: Draft, mode: Mode): Draft {
-  return {
-    ...draft,
-    operation: mode === 'stream' ? 'SendStreamingMessage' : 'SendMessage',
-    follow: mode === 'poll' || mode === 'push' ? mode : undefined,
-  };
+  return { ...draft, ...MODES[mode] };
 }

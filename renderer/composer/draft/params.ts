@@ -55,7 +55,7 @@ export function withOperation(draft: Draft, operation: Operation, currentTaskId?
     operation,
     params: params ?? startingParams(operation),
     shelved,
-    follow: operation === 'SendStreamingMessage' ? undefined : draft.follow,
+    follow: operation === 'SendStreamingMessage' && draft.follow === 'poll' ? undefined : draft.follow,
   };
   const [from, to] = [taskIdKey(draft.operation), taskIdKey(operation)];
   const taskId = (from && paramAt(draft, [from])) || currentTaskId;
@@ -93,4 +93,13 @@ export function assertFinished(text: string): void {
   if (!path) return;
   const owner = path[1] === 'parts' ? `part ${Number(path[2]) + 1}` : `the ${path.length > 1 ? path[0] : 'request'}`;
   throw new UserError(`The ${path.at(-1)} of ${owner} is not valid JSON yet.`, 'usage');
+}
+
+export function readJsonProblem(text: string): string | undefined {
+  try {
+    JSON.parse(text);
+    return undefined;
+  } catch (error) {
+    return `${messageOf(error)}.`;
+  }
 }

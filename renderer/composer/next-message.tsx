@@ -1,0 +1,108 @@
+import { CornerDownRight, KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isInterrupted } from '../../shared/fold/states';
+import type { Overview, TaskHeader } from '../../shared/recording/views';
+import { useCommand } from '../app/commands';
+import { updateTab } from '../app/tab-store';
+import { Button, StateBadge, UntrustedText } from '../ui';
+import styles from './composer.module.css';
+import { withoutMessageKeys } from './draft/call-request';
+import { continuationOf, type Thread } from './draft/continuation';
+import { paramAt, textOf } from './draft/params';
+import { focusMessage } from './open-request';
+import type { RequestData } from './request-data';
+import { shortId } from './request-title';
+import { useComposer } from './use-composer';
+
+function Id({ id }: { id: string }): ReactNode {
+  return <code title={id}>{shortId(id)}</code>;
+}
+
+/** Says where the next message goes, whenever that is not simply to a new conversation. */
+export function NextMessage({ data, overview }: { data: RequestData; overview?: Overview }): ReactNode {
+  const { draft, tabId } = useComposer();
+  const next = continuationOf(draft, data, overview);
+  const usual = continuationOf(draft, { ...data, fresh: undefined }, overview);
+  const taskId = textOf(paramAt(draft, ['message', 'taskId'])) || next.task?.id;
+  const contextId = textOf(paramAt(draft, ['message', 'contextId'])) || next.contextId;
+
+  function start(fresh: Thread['fresh']): void {
+    const dropped = fresh === 'conversation' ? ['taskId', 'contextId'] : ['taskId'];
+    updateTab<RequestData>(tabId, { fresh, draft: withoutMessageKeys(draft, dropped) });
+    focusMessage(tabId);
+  }
+  const link = (label: string, fresh: Thread['fresh']): ReactNode => (
+    <Button variant="link" onClick={() => start(fresh)}>
+      {label}
+    </Button>
+  );
+  useCommand('request.newConversation', () => start('conversation'), Boolean(taskId || contextId));
+
+  const task = overview?.task;
+  if (task && task.id === taskId && isInterrupted(task.state)) {
+    return (
+      <Interruption task={task}>
+        Your next message continues task <Id id={task.id} /> · {link('New task', 'task')}
+      </Interruption>
+    );
+  }
+
+  const backToTask = usual.task && link('Answer the waiting task', undefined);
+  if (taskId) {
+    return (
+      <Line actions={link('New task', 'task')}>
+        Goes to task <Id id={taskId} />
+      </Line>
+    );
+  }
+  if (contextId) {
+    return (
+      <Line actions={[link('New conversation', 'conversation'), backToTask]}>
+        Stays in context <Id id={contextId} />
+      </Line>
+    );
+  }
+  if (!usual.contextId && !usual.task) return null;
+  return <Line actions={backToTask || link('Stay in the last one', undefined)}>Starts a new conversation</Line>;
+}
+
+function Line({ actions, children }: { actions: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <p className={styles.destination}>
+      <CornerDownRight aria-hidden />
+      <span className="grow">{children}</span>
+      {[actions].flat().map((action, index) => action && <span key={index}>{action}</span>)}
+    </p>
+  );
+}
+
+function Interruption({ task, children }: { task: TaskHeader; children: ReactNode }): ReactNode {
+  const { tabId } = useComposer();
+  const needsAuth = task.state === 'auth-required';
+  return (
+    <div role="group" aria-label="The agent is waiting" aria-live="polite" className={styles.interruption}>
+      <div className="row">
+        <StateBadge state={task.state} />
+        <span className="muted truncate">
+          {needsAuth ? 'The agent needs credentials' : 'The agent needs your answer'}
+        </span>
+      </div>
+      {task.statusText && (
+        <p className={styles.question} tabIndex={task.statusText.length > 200 ? 0 : undefined}>
+          <UntrustedText text={task.statusText} />
+        </p>
+      )}
+      {needsAuth && (
+        <div className="row">
+          <p className="muted grow">
+            Give it access as it asks, or sign in here. Then reply, unless it goes on by itself.
+          </p>
+          <Button size="small" icon={KeyRound} onClick={() => updateTab<RequestData>(tabId, { section: 'auth' })}>
+            Open Auth
+          </Button>
+        </div>
+      )}
+      <p className="muted">{children}</p>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import type { CallRequest } from '../../shared/api/calls';
+import { messageOf } from '../../shared/user-error';
+import { updateTab } from '../app/tab-store';
+import { host } from '../host/host';
+import { withFilesInlined } from './attached-files';
+import { withoutMessageKeys } from './draft/call-request';
+import { continuationOf } from './draft/continuation';
+import { sendsMessage } from './draft/draft';
+import { paramAt, textOf } from './draft/params';
+import { prepareRequest, withRecovery } from './prepare-request';
+import { requestData, setActivity, useActivity, type RequestData } from './request-data';
+
+/** Starts a call and shows its recording in the tab. A refusal is shown in the tab as well. */
+export async function startInTab(tabId: string, makeRequest: () => CallRequest | Promise<CallRequest>): Promise<void> {
+  if (useActivity.getState()[tabId]?.starting) return;
+  setActivity(tabId, { starting: true, refusal: undefined });
+  try {
+    const agent = requestData(tabId)?.draft.agent;
+    const request = await makeRequest();
+    const { recordingId, exchange } = await withRecovery(await withFilesInlined(request), (whole) =>
+      host.engine.calls.start(whole),
+    );
+    const contextId = textOf(paramAt(request, ['message', 'contextId'])) || undefined;
+    const sent = { exchange, operation: request.operation };
+    updateTab<RequestData>(tabId, (data) => ({
+      // A call about the task, such as Cancel, does not replace the message as the thing to resend.
+      ...(recordingId !== data.recordingId && { recordingId, agent, sent }),
+      ...(sendsMessage(request.operation) && { sent, contextId, fresh: undefined }),
+    }));
+  } catch (error) {
+    setActivity(tabId, { refusal: messageOf(error) });
+  } finally {
+    setActivity(tabId, { starting: false });
+  }
+}
+
+/** The tab's request as Send would make it now. */
+export async function requestOfTab(tabId: string): Promise<CallRequest> {
+  const data = requestData(tabId)!;
+  const { draft, recordingId } = data;
+  // A recording that was deleted from history leaves nothing to continue.
+  const overview = recordingId
+    ? await host.engine.recordings.overview({ recordingId }).catch(() => undefined)
+    : undefined;
+  return prepareRequest(draft, continuationOf(draft, data, overview));
+}
+
+export function sendDraft(tabId: string): Promise<void> {
+  return startInTab(tabId, () => requestOfTab(tabId));
+}
+
+export type MessageIdChoice = 'new' | 'same';
+
+/** A repeat with the same id, or to the same task, belongs on the same timeline. */
+export function resendInTab(
+  tabId: string,
+  source: { recordingId: string; exchange: number },
+  messageId: MessageIdChoice,
+): Promise<void> {
+  return startInTab(tabId, async () => {
+    const [recalled, { summary }] = await Promise.all([
+      host.engine.calls.recall(source),
+      host.engine.recordings.overview({ recordingId: source.recordingId }),
+    ]);
+    const joins = messageId === 'same' || paramAt(recalled, ['message', 'taskId']);
+    const recordingId = joins && summary.kind === 'call' ? source.recordingId : undefined;
+    if (messageId === 'same') return { ...recalled, recordingId };
+    return { ...withoutMessageKeys(recalled, ['messageId']), wire: withNewMessageId(recalled.wire), recordingId };
+  });
+}
+
+function withNewMessageId(wire: CallRequest['wire']): CallRequest['wire'] {
+  return wire && { ...wire, body: wire.body.replace(/("message_?[iI]d"\s*:\s*)"[^"]*"/, `$1"${crypto.randomUUID()}"`) };
+}
