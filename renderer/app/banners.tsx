@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { messageOf } from '../../shared/user-error';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
-import { attempt, Button, IconButton, Notice, UntrustedText } from '../ui';
+import { Button, IconButton, Notice, UntrustedText } from '../ui';
 import { useConnection } from './connect';
 import { contributions, Slots } from './registry';
 import styles from './shell.module.css';
@@ -37,13 +37,13 @@ export function Banners(): ReactNode {
 
 function ConnectFailure({ address, error }: { address: string; error: unknown }): ReactNode {
   const dismiss = (): void => useConnection.setState({ failure: undefined });
-  const callBare = async (): Promise<void> => {
-    await openRequest({ agent: address.trim(), binding: 'grpc' });
+  const callBare = (): void => {
+    openRequest({ agent: address.trim(), binding: 'grpc' });
     dismiss();
   };
   const actions = (
     <>
-      <Button size="small" onClick={() => attempt(callBare)}>
+      <Button size="small" onClick={callBare}>
         Use gRPC without a card
       </Button>
       <IconButton icon={X} label="Dismiss" onClick={dismiss} />

@@ -27,7 +27,7 @@ export async function connect(address: string): Promise<void> {
     useConnection.setState({ text: agent.address, pending: undefined });
     useAgents.setState({ current: agent.address });
     openCardTab(agent.address, { background: true });
-    await openRequest({ agent: agent.address }, { reuse: true });
+    openRequest({ agent: agent.address }, { reuse: true });
   } catch (error) {
     if (!wanted()) return;
     const catalogue = error instanceof UserError && error.code === 'catalogue';

@@ -3,7 +3,7 @@ import { useRef, type FormEvent, type ReactNode } from 'react';
 import { Button, Kbd, Spinner, TextInput } from '../ui';
 import { runCommand, useCommand } from './commands';
 import { connect, useConnection } from './connect';
-import logo from './logo.svg';
+import logo from '../../assets/icon.svg';
 import { contributions, Slots } from './registry';
 import styles from './shell.module.css';
 import { useTabs } from './tab-store';

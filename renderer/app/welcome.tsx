@@ -3,7 +3,7 @@ import { useTransition, type ReactNode } from 'react';
 import { Button, Kbd } from '../ui';
 import { runCommand, shortcutOf } from './commands';
 import { connectToDemo } from './connect';
-import logo from './logo.svg';
+import logo from '../../assets/icon.svg';
 import { contributions, Slots } from './registry';
 import styles from './shell.module.css';
 

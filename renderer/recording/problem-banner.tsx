@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isInterrupted } from '../../shared/fold/states';
 import { excerpt } from '../../shared/format';
 import type { CallError } from '../../shared/protocol/wire';
 import type { Problem } from '../../shared/recording/views';
@@ -84,7 +85,7 @@ function TaskNotice({
       </Notice>
     );
   }
-  if (!standalone || (task.state !== 'input-required' && task.state !== 'auth-required')) return null;
+  if (!standalone || !isInterrupted(task.state)) return null;
   const reply = hasOwnTask(overview) && (
     <Button size="small" onClick={() => attempt(() => openRecording(recordingId))}>
       Continue this task

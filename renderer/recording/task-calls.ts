@@ -1,10 +1,9 @@
+import { isTerminal } from '../../shared/fold/states';
 import type { Operation } from '../../shared/protocol/wire';
 import type { Overview } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';
 import type { RecordingSlotProps } from '../app/feature';
 import { host } from '../host/host';
-
-const ENDED = new Set(['completed', 'failed', 'canceled', 'rejected']);
 
 /** Whether the recording has a task that we can call about. An opened trace is someone else's past. */
 export function hasOwnTask({ task, summary }: Overview): boolean {
@@ -12,7 +11,7 @@ export function hasOwnTask({ task, summary }: Overview): boolean {
 }
 
 export function hasUnfinishedTask(overview: Overview): boolean {
-  return hasOwnTask(overview) && !ENDED.has(overview.task!.state);
+  return hasOwnTask(overview) && !isTerminal(overview.task!.state);
 }
 
 /** Calls about the recording's task, at the address and with the credentials of its first call, into the same timeline. */

@@ -9,7 +9,6 @@ import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
 import { openTaskBrowser } from '../tasks/open-task-browser';
 import {
-  attempt,
   Badge,
   Button,
   confirm,
@@ -86,7 +85,7 @@ export function AgentList(): ReactNode {
                 <IconButton
                   icon={Plus}
                   label="New request to this agent"
-                  onClick={() => attempt(() => openRequest({ agent: agent.address }))}
+                  onClick={() => openRequest({ agent: agent.address })}
                 />
                 <Menu items={items} align="start">
                   <Button variant="ghost" size="small" icon={Ellipsis} aria-label="Agent actions" />
