@@ -15,7 +15,7 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     const { streamIfOffered, ...chosen } = choice;
     const { extension: extensions, disconnectAfter, restMediaType, base64FileBytes } = options;
     const { pushPort = 0, pushUrl = '', pushExpose = false } = options;
-    await applyAuthOptions(core, core.agents.addressOf(address), options);
+    await applyAuthOptions(core, address, options, signal);
     await core.webhook.configure({ port: pushPort, publicUrl: pushUrl, exposed: pushExpose });
     const call = await core.calls.start(
       { ...requestSettings(address, options), ...chosen, extensions, disconnectAfter, restMediaType, base64FileBytes },

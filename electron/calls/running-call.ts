@@ -137,7 +137,7 @@ export class RunningCall {
   private async getTask(id: string): Promise<Partial<ExchangeProgress>> {
     const { configuration } = this.plan.first.params;
     const historyLength = isJsonObject(configuration) ? configuration.historyLength : undefined;
-    const params = historyLength === undefined ? { id } : { id, historyLength };
+    const params = historyLength === undefined || this.plan.endpoint.version === '0.3' ? { id } : { id, historyLength };
     return (await this.send({ operation: 'GetTask', params, source: 'poll' })).progress ?? {};
   }
 }

@@ -137,8 +137,8 @@ export class Fold implements BodyListener {
 
   private readCall(event: TimelineEvent, body: Uint8Array): void {
     const { exchange } = event;
-    const { method, url, headers, binding, version, operation, source } = exchange.request;
-    const read = readRequest({ method, url, headers, body }, { binding, version, operation }, this.report);
+    const { method, url, headers, binding, version, operation, tenant, source } = exchange.request;
+    const read = readRequest({ method, url, headers, body }, { binding, version, operation, tenant }, this.report);
     // A hand-edited request may be beyond recognition, and its reply is still read as the sender would.
     const call: Call | undefined = read ?? (binding && version && { binding, version, operation, params: {} });
     if (!call) return;
@@ -172,7 +172,7 @@ export class Fold implements BodyListener {
     const { exchange } = event;
     const log = this.pushLog(verdict.configId);
     // What a stranger posts says nothing about the agent, so it raises no finding.
-    const reply = readPush(body, verdict.accepted ? this.report : () => {});
+    const reply = readPush(body, verdict.accepted ? this.report : () => {}, log.registration?.call?.version);
     const { payload } = reply;
     event.kind = 'invalid';
     if (payload) describePayload(event, payload);
