@@ -72,6 +72,8 @@ export default defineConfig(({ mode }) => ({
     // Generous, so that only a hang fails on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Keeps tests out of the developer's own keyring on Linux.
+    env: { DBUS_SESSION_BUS_ADDRESS: 'disabled:' },
     projects: [
       { extends: true, test: { name: 'unit', include: ['test/unit/**/*.test.{ts,tsx}'] } },
       {

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { ROOT } from '../../scripts/root';
 import type { Reply, Request } from '../../shared/host/link';
+import { requestsIn } from '../support/net-log';
 import { pageHost } from '../support/page-host';
 import { expect, test } from '../support/window';
 
@@ -159,15 +160,15 @@ test('the window is sealed', async ({ lens }) => {
   });
 
   await test.step('another page in the same window is not heard', async () => {
-    await app.evaluate(async ({ BrowserWindow }) => {
+    await app.evaluate(async ({ BrowserWindow }, url) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
       await webContents.loadURL('data:text/html,foreign');
       const arrived = new Promise((resolve) => webContents.ipc.once('a2a-lens', resolve));
       await webContents.executeJavaScript(
-        `desktop.post({ t: 'q', m: 'call', a: [{ group: 'desktop', name: 'openLink', input: { url: 'http://localhost/' } }] })`,
+        `desktop.post({ t: 'q', m: 'call', a: [{ group: 'desktop', name: 'openLink', input: { url: '${url}' } }] })`,
       );
       await arrived;
-    });
+    }, outsider.url);
     expect(await lens.openedLinks()).toHaveLength(1);
   });
 
@@ -186,10 +187,6 @@ test.describe('with a network log', () => {
   test('starting and typing make no request', async ({ lens }) => {
     await lens.page.getByRole('textbox', { name: 'Agent URL' }).pressSequentially('mispeled wurds');
     await lens.quit();
-    const { events } = JSON.parse(readFileSync(log, 'utf8')) as {
-      events: { params?: { url?: string; host?: string } }[];
-    };
-    expect(events.length).toBeGreaterThan(0);
-    expect(events.flatMap(({ params }) => params?.url ?? params?.host ?? [])).toEqual([]);
+    expect(requestsIn(log)).toEqual([]);
   });
 });

@@ -7,6 +7,7 @@ import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium, expect, test, type Page } from '@playwright/test';
 import { run, start, tool } from '../../scripts/run';
 import { findDisplay, SANDBOX_FLAGS } from '../../scripts/runtime';
+import { LOOPBACK_ONLY, requestsIn } from '../support/net-log';
 import { talkToDemo } from '../support/talk-to-demo';
 
 // Outside the checkout, where a file missing from the package could be found in node_modules instead.
@@ -27,12 +28,16 @@ test.afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 
 
 /** Playwright's Electron launcher needs the inspect fuse, which is off, so this goes through Chromium's own port. */
 async function withApp(use: (page: Page) => Promise<void>): Promise<void> {
+  const log = join(scratch, 'net-log.json');
   const display = await findDisplay();
-  const app = start([executable, '--remote-debugging-port=0', ...SANDBOX_FLAGS], {
-    env: { ...display.env, A2A_LENS_HOME: join(scratch, 'home') },
-    cwd: scratch,
-    stdio: ['ignore', 'inherit', 'pipe'],
-  });
+  const app = start(
+    [executable, '--remote-debugging-port=0', `--log-net-log=${log}`, LOOPBACK_ONLY, ...SANDBOX_FLAGS],
+    {
+      env: { ...display.env, DBUS_SESSION_BUS_ADDRESS: 'disabled:', A2A_LENS_HOME: join(scratch, 'home') },
+      cwd: scratch,
+      stdio: ['ignore', 'inherit', 'pipe'],
+    },
+  );
   const ended = once(app, 'exit');
   try {
     const endpoint = await new Promise<string>((resolve, reject) => {
@@ -45,13 +50,16 @@ async function withApp(use: (page: Page) => Promise<void>): Promise<void> {
     });
     // Attaching in the middle of the first navigation can hang.
     const targets = `http://${new URL(endpoint).host}/json/list`;
-    await expect.poll(async () => (await fetch(targets)).json()).toMatchObject([{ url: 'app://a2a-lens/', title: expect.stringContaining('A2A Lens') }]);
+    await expect
+      .poll(async () => (await fetch(targets)).json())
+      .toMatchObject([{ url: 'app://a2a-lens/', title: expect.stringContaining('A2A Lens') }]);
     const [context] = (await chromium.connectOverCDP(endpoint)).contexts();
     const page = context!.pages()[0]!;
     page.setDefaultTimeout(30_000);
     await use(page);
     await page.close();
     expect(await ended).toEqual([0, null]);
+    expect(requestsIn(log)).toEqual([]);
   } finally {
     app.kill();
     display.stop();

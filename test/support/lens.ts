@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from 'playwright';
 import { ROOT } from '../../scripts/root';
 import { findDisplay, findElectron, SANDBOX_FLAGS } from '../../scripts/runtime';
+import { LOOPBACK_ONLY } from './net-log';
 import { serveWeb, type Served } from './serve-web';
 
 export interface LensOptions {
@@ -51,7 +52,14 @@ export class Lens {
 
   /** The environment of this app, for another process that should share its home and display. */
   get env(): Record<string, string> {
-    return { ...this.display.env, A2A_LENS_HOME: this.home, DOWNLOADS: this.downloads, ...this.options.env };
+    return {
+      ...this.display.env,
+      // Keeps tests out of the developer's own keyring on Linux.
+      DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+      A2A_LENS_HOME: this.home,
+      DOWNLOADS: this.downloads,
+      ...this.options.env,
+    };
   }
 
   /** Quits and starts again on the same home. `page` and `app` are then new. */
@@ -108,11 +116,14 @@ export class Lens {
   private async start(): Promise<void> {
     const inBrowser = this.options.mode === 'browser';
     if (inBrowser) this.server = await serveWeb(this.env, this.options.command);
+    // Left to find Electron itself, Playwright holds the app back until it has attached; with a path it can miss the page.
+    const { fallback } = findElectron();
+    if (fallback) process.env.ELECTRON_OVERRIDE_DIST_PATH = fallback.folder;
     this.app = await _electron.launch({
-      executablePath: findElectron().executable,
       args: [
         inBrowser ? join(ROOT, 'test/support/plain-browser.cjs') : ROOT,
         ...SANDBOX_FLAGS,
+        LOOPBACK_ONLY,
         ...(this.options.args ?? []),
       ],
       env: { ...(process.env as Record<string, string>), ...this.env },
