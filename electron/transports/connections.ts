@@ -1,16 +1,21 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { Pool, ProxyAgent, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
+// The package's index also loads fetch, WebSocket and caches, which nearly triples the time to start.
+import Pool from 'undici/lib/dispatcher/pool.js';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
-import { addressOf, completeRoute, peerOf, routeTo, type Peer, type Route } from './route';
+import { addressOf, completeRoute, peerOf, proxyHeaders, proxyRefusal, routeTo, type Peer, type Route } from './route';
+
+/** Only `dispatch` is there, with headers as a flat list of names and values. */
+export type Sender = Pick<Dispatcher, 'dispatch'>;
 
 const CONNECT_SECONDS = 15;
 // A stream may be silent for as long as its task takes.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 
-const dispatchers = new Map<string, Dispatcher>();
-const peers = new WeakMap<Dispatcher, Peer>();
+const dispatchers = new Map<string, Sender>();
+const peers = new WeakMap<Sender, Peer>();
 
 async function openSocket(route: Route): Promise<Socket> {
   const { proxy, target } = route;
@@ -39,35 +44,51 @@ async function openSocket(route: Route): Promise<Socket> {
   }
 }
 
-function createDispatcher(route: Route): Dispatcher {
-  // Proxies commonly allow tunnels to port 443 only, so plain HTTP is handed to them as it is.
-  if (route.proxy?.protocol === 'http:' && route.target.protocol === 'http:') {
-    const agent = new ProxyAgent({ uri: route.proxy.href, proxyTunnel: false, ...PATIENT });
-    peers.set(agent, { remoteAddress: `${route.proxy.host} (proxy)` });
-    return agent;
-  }
+/** Asks a proxy for the whole URL. Its demand for a password must not be taken for the agent's answer. */
+function forwarding(pool: Sender, proxy: URL, target: URL): Sender {
+  return {
+    dispatch(options, handler) {
+      const given = options.headers as string[];
+      const host = given.some((text, at) => at % 2 === 0 && /^host$/i.test(text)) ? [] : ['host', target.host];
+      const headers = [...host, ...given, ...Object.entries(proxyHeaders(proxy)).flat()];
+      return pool.dispatch(
+        { ...options, path: target.origin + options.path, headers },
+        {
+          ...handler,
+          onResponseStart: (controller, status, ...rest) =>
+            status === 407
+              ? controller.abort(proxyRefusal(proxy, target, status))
+              : handler.onResponseStart?.(controller, status, ...rest),
+        },
+      );
+    },
+  };
+}
+
+function createDispatcher(route: Route): Sender {
   const pool = new Pool(route.target, {
     ...PATIENT,
     connect: (_, done) =>
       void openSocket(route).then(
         (socket) => {
-          peers.set(pool, peerOf(socket, route));
+          peers.set(sender, peerOf(socket, route));
           done(null, socket);
         },
         (error: Error) => done(error, null),
       ),
   });
-  return pool;
+  const sender: Sender = route.proxy && !route.tunnels ? forwarding(pool, route.proxy, route.target) : pool;
+  return sender;
 }
 
 /** A dispatcher for the origin of `url`. Ask again for each hop of a redirect. */
-export async function dispatcherFor(url: string | URL, options: ConnectionOptions = {}): Promise<Dispatcher> {
+export async function dispatcherFor(url: string | URL, options: ConnectionOptions = {}): Promise<Sender> {
   const route = await routeTo(url, options, 'http');
   if (!dispatchers.has(route.key)) dispatchers.set(route.key, createDispatcher(route));
   return dispatchers.get(route.key)!;
 }
 
 /** The remote address and TLS details of the dispatcher's latest connection. */
-export function tlsDetailsOf(dispatcher: Dispatcher): Peer {
+export function tlsDetailsOf(dispatcher: Sender): Peer {
   return peers.get(dispatcher) ?? {};
 }

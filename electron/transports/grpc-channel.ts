@@ -1,4 +1,5 @@
 import { CallCredentials, ChannelCredentials, Client, connectivityState, type experimental } from '@grpc/grpc-js';
+import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
 import { authorityOf, completeRoute, peerOf, routeTo, type Peer, type Route } from './route';
 
@@ -7,7 +8,7 @@ class RouteCredentials extends ChannelCredentials {
   peer: Peer = {};
   failure?: Error;
 
-  constructor(private readonly route: Route) {
+  constructor(readonly route: Route) {
     super();
   }
 
@@ -78,5 +79,8 @@ export function grpcPeerOf(client: Client): Peer {
 
 /** The TLS or proxy error, with its code, behind an UNAVAILABLE status. */
 export function grpcFailureOf(client: Client): Error | undefined {
-  return credentialsOf.get(client)?.failure;
+  const { failure, route } = credentialsOf.get(client)!;
+  const unreached = client.getChannel().getConnectivityState(false) === connectivityState.TRANSIENT_FAILURE;
+  if (failure || !route.proxy || !unreached || credentialsOf.get(client)!.peer.remoteAddress) return failure;
+  return new UserError(`The proxy at ${route.proxy.host} cannot be reached.`, 'proxy');
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { isIP, type Socket } from 'node:net';
+import { unescape } from 'node:querystring';
 import type { TLSSocket } from 'node:tls';
 import type { ResponseHead, TlsDetails } from '../../shared/recording/frame';
 import { UserError } from '../../shared/user-error';
@@ -12,6 +13,7 @@ export interface Route {
   key: string;
   target: URL;
   proxy?: URL;
+  tunnels: boolean;
   tls: TlsOptions;
 }
 
@@ -21,7 +23,15 @@ export async function routeTo(url: string | URL, options: ConnectionOptions, bin
   const identified = (options.identityOrigin ?? target.origin) === target.origin;
   const tls = identified ? (options.tls ?? {}) : { ca, insecure };
   const proxy = await options.proxyFor?.(target, binding);
-  return { key: JSON.stringify([target.origin, proxy, tls]), target, proxy: proxy ? new URL(proxy) : undefined, tls };
+  // Proxies commonly allow tunnels to port 443 only, so plain HTTP is handed to them as it is.
+  const tunnels = binding === 'grpc' || target.protocol === 'https:';
+  return {
+    key: JSON.stringify([target.origin, proxy, tls]),
+    target,
+    proxy: proxy ? new URL(proxy) : undefined,
+    tunnels,
+    tls,
+  };
 }
 
 export function addressOf(url: URL): { host: string; port: number } {
@@ -36,7 +46,7 @@ export function authorityOf(url: URL): string {
 }
 
 export function proxyHeaders({ username, password }: URL): Record<string, string> {
-  const pair = Buffer.from(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`);
+  const pair = Buffer.from(unescape(`${username}:${password}`));
   return username ? { 'proxy-authorization': `Basic ${pair.toString('base64')}` } : {};
 }
 
@@ -55,21 +65,20 @@ async function startTls(socket: Socket, url: URL, options: TlsOptions, protocol:
   return secured;
 }
 
+export function proxyRefusal(proxy: URL, target: URL, status: number): UserError {
+  const reason = status === 407 ? 'wants a valid user name and password' : `did not connect to ${authorityOf(target)}`;
+  return new UserError(`The proxy at ${proxy.host} ${reason} (HTTP ${status}).`, 'proxy');
+}
+
 async function tunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
   const { request } = await import('node:http');
   const path = authorityOf(target);
   const headers = { host: path, connection: 'keep-alive', ...proxyHeaders(proxy) };
-  const [{ statusCode, statusMessage }, , early] = await once(
+  const [{ statusCode }, , early] = await once(
     request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end(),
     'connect',
   );
-  if (statusCode === 407)
-    throw new UserError(`The proxy at ${proxy.host} wants a valid user name and password (407).`, 'proxy');
-  if (statusCode !== 200)
-    throw new UserError(
-      `The proxy at ${proxy.host} did not connect to ${path} (${statusCode} ${statusMessage}).`,
-      'proxy',
-    );
+  if (statusCode !== 200) throw proxyRefusal(proxy, target, statusCode);
   // An HTTP/2 server speaks first.
   if (early.length > 0) socket.unshift(early);
 }
@@ -77,12 +86,12 @@ async function tunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
 /** Takes a socket that is connected to the route's first hop through the proxy's tunnel and the TLS handshake. */
 export async function completeRoute(
   first: Socket,
-  { target, proxy, tls }: Route,
+  { target, proxy, tunnels, tls }: Route,
   protocol: 'http/1.1' | 'h2',
 ): Promise<Socket> {
   let socket = first;
   if (proxy?.protocol === 'https:') socket = await startTls(socket, proxy, { ca: tls.ca }, 'http/1.1');
-  if (proxy) await tunnel(socket, proxy, target);
+  if (proxy && tunnels) await tunnel(socket, proxy, target);
   return target.protocol === 'https:' ? startTls(socket, target, tls, protocol) : socket;
 }
 

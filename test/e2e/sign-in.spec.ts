@@ -1,0 +1,127 @@
+import { generateCertificates, PASSPHRASE } from '../support/certificates';
+import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
+import { browse, DESKTOP_CLIENT, startIdentityProvider } from '../support/identity-provider';
+import { searchFolder } from '../support/search-folder';
+import { NO_SECRET_SERVICE, startSecretService } from '../support/secret-service';
+import { expect, Lens, test } from '../support/window';
+import type { Page } from '@playwright/test';
+
+const KEY = 'gate-Rowan-5be0a417';
+
+const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+
+async function connect(page: Page, address: string) {
+  await page.getByRole('textbox', { name: 'Agent URL' }).first().fill(address);
+  await button(page, 'Connect').first().click();
+}
+
+async function send(page: Page, text: string) {
+  await page.getByRole('tab', { name: /^Message/ }).click();
+  await page.getByRole('textbox', { name: 'Message', exact: true }).fill(text);
+  await button(page, 'Send').click();
+}
+
+test('a 401 leads through the browser to a sign-in that outlasts a restart', async () => {
+  const keyring = process.platform === 'linux' ? await startSecretService() : undefined;
+  const provider = await startIdentityProvider();
+  const booking = { id: 'book', name: 'Book a hut', description: 'Books a bed.', tags: ['hut'] };
+  const agent = await startOAuthAgent(provider, {
+    skills: [{ ...booking, securityRequirements: [{ schemes: { account: { list: ['trails:book'] } } }] }],
+  });
+  const lens = await Lens.launch({ env: keyring?.env });
+  try {
+    let { page } = lens;
+    await connect(page, agent.url);
+    await send(page, 'hello');
+    await expect(page.getByText('This agent needs you to sign in')).toBeVisible();
+    await lens.screenshots('sign-in-refused');
+    await button(page, 'Sign in…').click();
+
+    const form = page.getByRole('dialog').getByRole('region', { name: 'account' });
+    await form.getByLabel('Client ID').fill(DESKTOP_CLIENT);
+    await expect(form.getByRole('checkbox', { name: 'trails:read' })).toBeChecked();
+    await lens.screenshots('sign-in-form');
+    await form.getByRole('button', { name: /^Sign in at 127/ }).click();
+    await expect.poll(() => lens.openedLinks()).toHaveLength(1);
+    await lens.screenshots('sign-in-waiting');
+    expect(await browse((await lens.openedLinks())[0]!)).toContain('return to A2A Lens');
+    await form.getByText('JWT claims').click();
+    await expect(form).toContainText('hiker');
+    await button(page, 'Send again').click();
+    await expect(page.getByRole('status', { name: 'Task state' })).toContainText(/completed/i);
+
+    page = await lens.restart();
+    await page.getByRole('tab', { name: /^Auth/ }).click();
+    await expect(page.getByRole('region', { name: 'account' })).toContainText('ready');
+    await lens.screenshots('sign-in-ready');
+    await page.getByRole('combobox', { name: 'Sign in for' }).click();
+    await page.getByRole('option', { name: 'Skill: Book a hut' }).click();
+    await expect(page.getByText('The token lacks trails:book.')).toBeVisible();
+
+    await send(page, `my token is ${provider.secrets.find((secret) => secret.startsWith('eyJ'))}`);
+    await button(page, 'Send anyway').click();
+    await expect(page.getByText(/my token is \*{20}/).first()).toBeVisible();
+    await lens.quit();
+    expect(searchFolder(lens.home, provider.secrets)).toEqual([]);
+    expect(lens.errors).toEqual([]);
+  } finally {
+    await lens.close();
+    await Promise.all([agent.close(), provider.close(), keyring?.close()]);
+  }
+});
+
+test.describe('without a keychain', () => {
+  test.use({ lensOptions: { env: NO_SECRET_SERVICE } });
+
+  test('a card behind mutual TLS and a key is reached by hand', async ({ lens }) => {
+    const { page } = lens;
+    const certificates = generateCertificates();
+    const tls = {
+      key: certificates.read('server.key'),
+      cert: certificates.read('server.pem'),
+      clientCa: certificates.read('ca.pem'),
+    };
+    const agent = await startGuardedAgent((headers) => (headers['x-gate'] === KEY ? undefined : UNKNOWN_CALLER), {
+      tls,
+      guardsCard: true,
+    });
+    try {
+      await connect(page, agent.url);
+      await button(page, 'Certificates…').click();
+      await page.getByRole('switch', { name: 'Check certificates' }).click();
+      const choosing = page.waitForEvent('filechooser');
+      await button(page, 'Choose files…').click();
+      await (await choosing).setFiles(certificates.path('client.p12'));
+      await page.getByLabel('Passphrase').fill('guess');
+      await button(page, 'Use certificate').click();
+      await expect(page.getByText('The passphrase of the PKCS#12 file is wrong.')).toBeVisible();
+      await lens.screenshots('sign-in-certificates');
+      await page.getByLabel('Passphrase').fill(PASSPHRASE);
+      await page.keyboard.press('Enter');
+      await expect(page.getByRole('region', { name: 'Client certificate' })).toContainText('CN=client');
+      await button(page, 'Connect again').click();
+
+      await button(page, 'Sign in…').click();
+      await button(page, 'Add by hand').click();
+      await page.getByRole('menuitem', { name: 'API key' }).click();
+      await page.getByLabel('Name', { exact: true }).fill('X-Gate');
+      await page.getByLabel('Key', { exact: true }).fill(KEY);
+      await button(page, 'Save').click();
+      await expect(page.getByRole('region', { name: 'API key' })).toContainText('ready');
+      if (process.platform === 'linux') await expect(page.getByRole('dialog')).toContainText('secrets stay in memory');
+      await button(page, 'Connect again').click();
+
+      await send(page, 'hello');
+      await expect(page.getByRole('status', { name: 'Task state' })).toContainText(/completed/i);
+      await expect(button(page, 'Certificates not checked')).toBeVisible();
+      await page.getByRole('tab', { name: /^Wire/ }).last().click();
+      await button(page, 'Reveal').click();
+      await expect(page.getByRole('dialog')).toContainText(KEY);
+      await lens.screenshots('sign-in-reveal');
+      expect(searchFolder(lens.home, [KEY, PASSPHRASE])).toEqual([]);
+    } finally {
+      await agent.close();
+      certificates.remove();
+    }
+  });
+});

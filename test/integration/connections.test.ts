@@ -1,0 +1,130 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { BINDINGS, type Binding } from '../../shared/protocol/wire';
+import { generateCertificates, PASSPHRASE, type Certificates } from '../support/certificates';
+import { PROXY_PASSWORD, startProxy } from '../support/proxy';
+import { startSdkAgent, type SdkAgentOptions } from '../support/sdk-agent';
+import { searchFolder } from '../support/search-folder';
+import { NO_SECRET_SERVICE } from '../support/secret-service';
+import { COMPLETED, openSignInWorkspace, type SignInWorkspace } from '../support/sign-in-workspace';
+
+let certificates: Certificates;
+let lens: SignInWorkspace;
+
+beforeAll(() => {
+  Object.assign(process.env, NO_SECRET_SERVICE);
+  certificates = generateCertificates();
+});
+afterAll(() => certificates.remove());
+beforeEach(() => void (lens = openSignInWorkspace()));
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  expect(
+    searchFolder(lens.home, [PASSPHRASE, PROXY_PASSWORD, certificates.read('client.key').toString().split('\n')[2]!]),
+  ).toEqual([]);
+  await lens.close();
+});
+
+const file = (name: string) => ({ name, content: certificates.read(name).toString('base64') });
+const serving = (name: string) => ({ key: certificates.read(`${name}.key`), cert: certificates.read(`${name}.pem`) });
+
+async function start(options?: SdkAgentOptions) {
+  const agent = await startSdkAgent(options);
+  onTestFinished(() => agent.close());
+  const address = agent.url;
+  // With a URL of its own, a call needs no card.
+  const call = (binding: Binding) => lens.send(address, { binding, url: agent.addresses[binding] });
+  const outcomes = (): Promise<string[]> =>
+    Promise.all(
+      BINDINGS.map((binding) =>
+        call(binding).then(
+          ({ outcome }) => outcome,
+          ({ message }) => message,
+        ),
+      ),
+    );
+  return { ...agent, address, call, outcomes };
+}
+
+const everywhere = (expected: string | RegExp) => BINDINGS.map(() => expect.stringMatching(expected));
+
+describe('TLS', () => {
+  test.each([
+    ['PEM files in any order', ['client.key', 'client.pem'], undefined],
+    ['an encrypted PEM key', ['client.pem', 'locked.key'], PASSPHRASE],
+    ['PKCS#12', ['client.p12'], PASSPHRASE],
+  ])('mutual TLS passes on every binding from %s', async (_name, names, passphrase) => {
+    const { address, outcomes, call } = await start({
+      tls: { ...serving('server'), clientCa: certificates.read('ca.pem') },
+    });
+    await lens.auth.setAuthority({ address, file: file('ca.pem') });
+    expect(await outcomes()).toEqual(everywhere(/client certificate/));
+    await lens.auth.setClientCertificate({ address, files: names.map(file), passphrase });
+    expect(await outcomes()).toEqual(everywhere(COMPLETED));
+    for (const binding of BINDINGS) {
+      const { tls } = (await call(binding)).exchanges[0]!.response!;
+      expect(tls).toMatchObject({ protocol: 'TLSv1.3', subject: 'CN=server', issuer: 'CN=Lens-test-CA' });
+    }
+  });
+
+  test('a private CA is refused by default, and trusting it or not checking counts for one agent only', async () => {
+    const [first, second] = [await start({ tls: serving('server') }), await start({ tls: serving('server') })];
+    await lens.auth.setInsecure({ address: first.address, insecure: true });
+    expect(await first.outcomes()).toEqual(everywhere(COMPLETED));
+    expect((await first.call('grpc')).exchanges[0]!.response!.tls!.problem).toMatch(/UNABLE_TO_VERIFY/);
+    expect(await second.outcomes()).toEqual(everywhere(/unknown CA/));
+  });
+
+  test('an expired certificate, on either side, and a wrong passphrase name their cause', async () => {
+    const { address, outcomes } = await start({ tls: serving('expired') });
+    await lens.auth.setAuthority({ address, file: file('ca.pem') });
+    expect(await outcomes()).toEqual(everywhere(/certificate of .* has expired/));
+    const use = (names: string[], passphrase?: string) =>
+      lens.auth.setClientCertificate({ address, files: names.map(file), passphrase });
+    await expect(use(['expired.pem', 'expired.key'])).rejects.toThrow(/client certificate \(CN=expired\) expired on/);
+    await expect(use(['client.p12'], 'guess')).rejects.toThrow('The passphrase of the PKCS#12 file is wrong.');
+    await expect(use(['client.pem', 'locked.key'], 'guess')).rejects.toThrow(/passphrase.*wrong/);
+    await expect(use(['client.pem', 'locked.key'])).rejects.toThrow('The private key needs a passphrase.');
+    await expect(use(['client.pem', 'server.key'])).rejects.toThrow(/does not belong/);
+    await expect(use(['client.pem'])).rejects.toThrow(/no private key/);
+  });
+});
+
+describe('a proxy', () => {
+  test.each([false, true])('from the setting carries every binding, with TLS: %s', async (secure) => {
+    const proxy = await startProxy();
+    onTestFinished(proxy.close);
+    const { address, outcomes, port, grpcPort } = await start(secure ? { tls: serving('server') } : {});
+    await lens.auth.setAuthority({ address, file: file('ca.pem') });
+    await lens.auth.setProxy({ mode: 'manual', url: proxy.url });
+    expect(await outcomes()).toEqual(everywhere(COMPLETED));
+    expect(proxy.passed).toContain(`${secure ? 'CONNECT' : 'POST'} 127.0.0.1:${port}`);
+    expect(proxy.passed).toContain(`CONNECT 127.0.0.1:${grpcPort}`);
+
+    await lens.auth.setProxy({ mode: 'manual', url: proxy.url.replace('scout', 'stranger') });
+    expect(await outcomes()).toEqual(everywhere(/proxy at .* wants a valid user name/));
+    proxy.close();
+    expect(await outcomes()).toEqual(everywhere(/proxy.*cannot be reached/));
+  });
+
+  test('from HTTPS_PROXY is used unless NO_PROXY says otherwise', async () => {
+    const proxy = await startProxy();
+    onTestFinished(proxy.close);
+    const { address, outcomes, grpcPort } = await start({ tls: serving('server') });
+    await lens.auth.setAuthority({ address, file: file('ca.pem') });
+    vi.stubEnv('https_proxy', '').stubEnv('HTTPS_PROXY', proxy.url).stubEnv('no_proxy', 'a.test, localhost');
+    expect(await outcomes()).toEqual(everywhere(COMPLETED));
+    expect(proxy.passed).toEqual([]);
+    vi.stubEnv('no_proxy', 'a.test');
+    expect(await outcomes()).toEqual(everywhere(COMPLETED));
+    expect(proxy.passed).toContain(`CONNECT 127.0.0.1:${grpcPort}`);
+  });
+});
+
+test('a gRPC agent that was down is reached as soon as it is up', async () => {
+  const { call, close, grpcPort } = await start();
+  expect((await call('grpc')).outcome).toBe(COMPLETED);
+  await close();
+  await vi.waitFor(async () => expect((await call('grpc')).outcome).toMatch(/refused/), 10_000);
+  await start({ grpcPort });
+  expect((await call('grpc')).outcome).toBe(COMPLETED);
+});
