@@ -87,7 +87,9 @@ export class CallPlan {
     const encoded = this.encode(step);
     const typed = [request.url && endpoint.url, wire?.url].flatMap((url) => (url && URL.canParse(url) ? url : []));
     const prepared = await core.access.prepare({
-      ...{ writer, signal, auth: request.auth },
+      writer,
+      signal,
+      auth: request.auth,
       agent: agent.address,
       request: encoded,
       allowOrigins: [...(request.allowOrigins ?? []), ...typed],

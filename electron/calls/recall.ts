@@ -34,7 +34,9 @@ export async function recallRequest(core: Core, recordingId: string, exchange: n
   const headers = head.headers.filter(([name, value]) => !DERIVED_HEADER.test(name) && !value.includes('***'));
   const verbatim = head.edited || !call.operation;
   return {
-    ...{ ...recorded, tenant, headers },
+    ...recorded,
+    tenant,
+    headers,
     extensions: extensionsIn(head.headers),
     follow: head.registers ? 'push' : undefined,
     wire: verbatim

@@ -107,7 +107,12 @@ function progressOf({
 }: Exchange): ExchangeProgress {
   const resultId = (result as { id?: unknown } | null | undefined)?.id;
   return {
-    ...{ index, replies, overLimit, refused, error, state },
+    index,
+    replies,
+    overLimit,
+    refused,
+    error,
+    state,
     httpStatus: response?.status,
     task: task && { id: task.id, state: task.state },
     resultId: typeof resultId === 'string' ? resultId : undefined,

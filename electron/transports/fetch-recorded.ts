@@ -34,7 +34,11 @@ export async function fetchRecorded(writer: RecordingWriter, fetch: RecordedFetc
   const { source, request, connection = {}, signal, limit = DEFAULT_LIMIT, redirects } = fetch;
   let pieces: Uint8Array[] = [];
   const { exchange, url, response } = await sendRecorded(writer, {
-    ...{ request, connection, signal, limit, redirects },
+    request,
+    connection,
+    signal,
+    limit,
+    redirects,
     about: { source },
     secretBody: true,
     onExchange(current) {

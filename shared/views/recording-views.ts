@@ -59,7 +59,15 @@ export class RecordingViews {
   exchange(exchange: Exchange): ExchangeView {
     const { index, request, response, trailers, failure, closedBy, call, task, error, timing, event } = exchange;
     return {
-      ...{ index, request, response, trailers, failure, closedBy, error, timing, event },
+      index,
+      request,
+      response,
+      trailers,
+      failure,
+      closedBy,
+      error,
+      timing,
+      event,
       binding: call?.binding,
       version: call?.version,
       operation: call?.operation,
@@ -92,7 +100,10 @@ export class RecordingViews {
   private artifact(record: ArtifactRecord): ArtifactView {
     const { shown, taskId, orphanChunks, replacements, snapshot } = record;
     return {
-      ...{ taskId, orphanChunks, replacements, snapshot },
+      taskId,
+      orphanChunks,
+      replacements,
+      snapshot,
       artifactId: record.id,
       name: shown.header.name,
       description: shown.header.description,

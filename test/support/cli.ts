@@ -36,7 +36,9 @@ export function startCli(args: string[], { home = scratchFolder(), env, cwd }: O
   child.stdout.setEncoding('utf8').on('data', (text) => (stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
   const finished = once(child, 'close').then(([status]) => ({
-    ...{ status, stdout, stderr },
+    status,
+    stdout,
+    stderr,
     get json() {
       return JSON.parse(stdout);
     },

@@ -77,7 +77,11 @@ export async function startScriptedAgent(
     stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': '0' }));
     const unary = read?.operation === 'SendMessage' ? SendMessageResponseSchema : TaskSchema;
     run({
-      ...{ headers, closed, binding: 'grpc', operation: read?.operation, params: read?.params },
+      headers,
+      closed,
+      binding: 'grpc',
+      operation: read?.operation,
+      params: read?.params,
       frame: (payload) => grpcFrame(StreamResponseSchema, payload),
       events: (...payloads) =>
         stream.write(Buffer.concat(payloads.map((each) => grpcFrame(StreamResponseSchema, each)))),
@@ -110,7 +114,9 @@ export async function startScriptedAgent(
   });
 
   return {
-    ...{ url, grpcAddress, calls },
+    url,
+    grpcAddress,
+    calls,
     async close() {
       http.close().closeAllConnections();
       grpc.close();
@@ -133,7 +139,11 @@ async function httpCall(request: IncomingMessage, response: ServerResponse, url:
     response.write(bytes);
   };
   return {
-    ...{ binding, closed, response, frame, raw },
+    binding,
+    closed,
+    response,
+    frame,
+    raw,
     headers: request.headers,
     operation: read?.operation,
     params: read?.params,

@@ -230,9 +230,10 @@ describe('rows', () => {
     );
     expect(list.page([first, second], 48, 10).rows).toEqual(all.rows.slice(48, 58));
     expect(list.page([first, second], 'end', 3).rows).toEqual(all.rows.slice(-3));
-    all.rows.forEach((row, position) => {
-      if (!row.expanded) expect(list.locate([first, second], row.event)?.position).toBe(position);
-    });
+    const located = all.rows.map(
+      ({ event, expanded }) => list.locate([first, second], event)!.position - Number(expanded),
+    );
+    expect(located).toEqual([...all.rows.keys()]);
   });
 
   test('filters narrow by kind, and a search finds a phrase across chunks', () => {
