@@ -34,7 +34,7 @@ export async function chooseView(labels: Labels, head: Uint8Array): Promise<Choi
   const named = labels.kind === 'text' ? 'utf-8' : (markedCharset(head) ?? type?.charset ?? 'utf-8');
   const charset = isValid(new Uint8Array(), named) ? named : 'utf-8';
   const text = new TextDecoder(charset).decode(head, { stream: true });
-  const binary = labels.kind !== 'text' && isBinary(text);
+  const binary = labels.kind !== 'text' && (isBinary(text) || text.startsWith('%PDF-'));
   const choice = binary ? await chooseForBytes(labels, declared, head) : await chooseForText(labels, declared, text);
   const unknown = charset === named ? undefined : `The charset “${named}” is unknown, so this is read as UTF-8.`;
   const garbled = !binary && labels.kind !== 'text' && text.includes('\ufffd') && !isValid(head, charset);

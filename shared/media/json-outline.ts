@@ -1,3 +1,4 @@
+import { lastUpTo } from '../sorted';
 import type { JsonNode } from './json-reader';
 
 /** The rows of a JSON tree: every node but those inside a collapsed one. Its cost grows with the collapsed nodes only. */
@@ -18,24 +19,14 @@ export class JsonOutline {
   }
 
   nodeAt(row: number): number {
-    const gap = this.lastGap('row', row);
+    const gap = lastUpTo(this.gaps, row - 1, (each) => each.row);
     return gap ? gap.end + row - gap.row - 1 : row;
   }
 
   /** A hidden node has the row of its collapsed ancestor. */
   rowOf(node: number): number {
-    const gap = this.lastGap('node', node);
+    const gap = lastUpTo(this.gaps, node - 1, (each) => each.node);
     return gap ? gap.row + Math.max(node - gap.end + 1, 0) : node;
-  }
-
-  private lastGap(field: 'row' | 'node', below: number): JsonOutline['gaps'][number] | undefined {
-    let low = 0;
-    for (let high = this.gaps.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if (this.gaps[middle]![field] < below) low = middle + 1;
-      else high = middle;
-    }
-    return this.gaps[low - 1];
   }
 }
 

@@ -22,6 +22,11 @@ type Expected = 'value' | 'value-or-close' | 'key' | 'key-or-close' | 'colon' | 
 const WORD = /[\w.+-]*/y;
 const QUOTE_OR_ESCAPE = /["\\]/g;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const MISTAKES: Record<string, string> = {
+  '/': 'JSON has no comments',
+  '`': 'a Markdown code fence surrounds it',
+  "'": 'strings need double quotes',
+};
 const EXPECTATIONS: Record<Expected, string> = {
   value: 'a value',
   'value-or-close': 'a value',
@@ -80,11 +85,18 @@ export class JsonReader {
     else if (char === ':' && expected === 'colon') this.expected = 'value';
     else if (char === ',' && expected === 'comma-or-close') this.expected = parent?.type === 'object' ? 'key' : 'value';
     else if (takesValue && (char === '{' || char === '[')) this.add(char === '{' ? 'object' : 'array', '');
-    else if (takesValue && /[\dtfn-]/.test(char)) this.word = char;
+    else if (takesValue && /[\w-]/.test(char)) this.word = char;
     else if (parent && expected.endsWith('close') && char === (parent.type === 'object' ? '}' : ']'))
       this.close(parent);
+    else if (char in MISTAKES) this.fail(MISTAKES[char]!);
+    else if (this.closesAfterComma(char)) this.fail('a comma stands before the closing bracket');
     else this.fail(`expected ${EXPECTATIONS[expected]} but found “${char}”`);
     return at + 1;
+  }
+
+  private closesAfterComma(char: string): boolean {
+    if (this.expected === 'key') return char === '}';
+    return this.expected === 'value' && char === ']' && this.nodes[this.open]?.type === 'array';
   }
 
   private readWord(text: string, at: number): number {
