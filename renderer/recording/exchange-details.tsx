@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { formatBytes, formatDuration } from '../../shared/format';
 import { BINDING_LABELS, type Header } from '../../shared/protocol/wire';
 import type { Content, ExchangeView } from '../../shared/recording/views';
+import { RevealMask } from '../auth/reveal-mask';
 import { ContentPreview } from '../previews/content-preview';
 import { KeyValue, Notice, UntrustedText, type Tone } from '../ui';
 import styles from './exchange-details.module.css';
@@ -10,7 +11,14 @@ import { ErrorDetails } from './inspector';
 
 type Pair = readonly [name: string, value: string | undefined];
 
-export function ExchangeDetails({ recordingId, exchange }: { recordingId: string; exchange: ExchangeView }): ReactNode {
+interface ExchangeDetailsProps {
+  recordingId: string;
+  /** Whose secrets may be revealed. */
+  agent: string;
+  exchange: ExchangeView;
+}
+
+export function ExchangeDetails({ recordingId, agent, exchange }: ExchangeDetailsProps): ReactNode {
   const { request, response, trailers, failure, error, extensions, binding } = exchange;
   const tls = response?.tls;
   const word = binding === 'grpc' ? 'metadata' : 'headers';
@@ -27,11 +35,11 @@ export function ExchangeDetails({ recordingId, exchange }: { recordingId: string
           <ErrorDetails error={error} />
         </Section>
       )}
-      <Headers title={`Request ${word}`} headers={request.headers} />
+      <Headers agent={agent} title={`Request ${word}`} headers={request.headers} />
       <Body title="Request body" recordingId={recordingId} content={exchange.requestBody} />
-      <Headers title={`Response ${word}`} headers={response?.headers} />
+      <Headers agent={agent} title={`Response ${word}`} headers={response?.headers} />
       <Body title="Response body" recordingId={recordingId} content={exchange.responseBody} />
-      <Headers title="Trailers" headers={trailers} />
+      <Headers agent={agent} title="Trailers" headers={trailers} />
       <Pairs
         title="Extensions"
         pairs={
@@ -53,6 +61,7 @@ export function ExchangeDetails({ recordingId, exchange }: { recordingId: string
         ]}
       />
       <Pairs
+        agent={agent}
         title="Connection"
         pairs={[
           ['URL', request.url],
@@ -99,20 +108,22 @@ function Section({ title, note, children }: { title: string; note?: ReactNode; c
   );
 }
 
-function Pairs({
-  title,
-  pairs,
-  mono,
-  note,
-}: {
+interface PairsProps {
   title: string;
   pairs: readonly Pair[];
+  /** Offers to reveal masks with this agent's secrets. */
+  agent?: string;
   mono?: boolean;
   note?: ReactNode;
-}): ReactNode {
-  const rows = pairs.flatMap(([name, value]) =>
-    value === undefined ? [] : [[name, <UntrustedText key={name} text={value} />] as const],
+}
+
+function Pairs({ title, pairs, agent, mono, note }: PairsProps): ReactNode {
+  const cell = (value: string): ReactNode => (
+    <>
+      <UntrustedText text={value} /> {agent && <RevealMask address={agent} text={value} />}
+    </>
   );
+  const rows = pairs.flatMap(([name, value]) => (value === undefined ? [] : [[name, cell(value)] as const]));
   return (
     rows.length > 0 && (
       <Section title={title} note={note}>
@@ -122,8 +133,8 @@ function Pairs({
   );
 }
 
-function Headers({ title, headers = [] }: { title: string; headers?: Header[] }): ReactNode {
-  return <Pairs title={title} pairs={headers} note={headers.length} mono />;
+function Headers({ headers = [], ...rest }: { title: string; agent: string; headers?: Header[] }): ReactNode {
+  return <Pairs {...rest} pairs={headers} note={headers.length} mono />;
 }
 
 function Body({ title, recordingId, content }: { title: string; recordingId: string; content: Content }): ReactNode {

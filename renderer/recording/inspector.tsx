@@ -21,7 +21,6 @@ import {
 } from '../ui';
 import { ContentsView } from './contents-view';
 import type { InspectorView, PaneStore, Selection } from './pane-state';
-import { retryAfterOf } from './problem-banner';
 import styles from './recording.module.css';
 
 const TABS = [
@@ -164,7 +163,7 @@ export function ErrorDetails({ error }: { error: CallError }): ReactNode {
         ['JSON-RPC code', error.code],
         ['HTTP status', error.httpStatus],
         ['gRPC status', error.grpcStatus],
-        ['Retry after', retryAfterOf(error)],
+        ['Retry-After', error.retryAfter],
         [
           'Details',
           error.details && (

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { isInterrupted } from '../../shared/fold/states';
 import { excerpt } from '../../shared/format';
-import type { CallError } from '../../shared/protocol/wire';
 import type { Problem } from '../../shared/recording/views';
 import type { RecordingSlotProps } from '../app/feature';
 import { contributions, Slots } from '../app/registry';
@@ -14,7 +13,7 @@ const PROBLEMS: Record<Problem['kind'], { title: string; tone: Tone }> = {
   transport: { title: 'The connection failed', tone: 'danger' },
   error: { title: 'The agent answered with an error', tone: 'danger' },
   'closed-early': { title: 'The stream ended before the task did', tone: 'danger' },
-  'no-reply': { title: 'There was no reply', tone: 'danger' },
+  'no-reply': { title: 'There was no usable reply', tone: 'danger' },
   cut: { title: 'This call was interrupted', tone: 'warning' },
   stopped: { title: 'Stopped', tone: 'neutral' },
 };
@@ -51,19 +50,10 @@ function ProblemNotice({ slot, problem }: { slot: RecordingSlotProps; problem: P
     </>
   );
   return (
-    <Notice
-      tone={tone}
-      title={problem.kind === 'error' && problem.error ? <UntrustedText text={problem.error.name} /> : title}
-      actions={actions}
-    >
+    <Notice tone={tone} title={title} actions={actions}>
       <UntrustedText text={excerpt(problem.message, 600)} />
-      {problem.error?.retryAfter && <p>Retry after: {retryAfterOf(problem.error)}</p>}
     </Notice>
   );
-}
-
-export function retryAfterOf({ retryAfter }: CallError): string | undefined {
-  return retryAfter?.replace(/^[\d.]+$/, '$& s');
 }
 
 /** Why a task failed, or what it waits for. Beside a composer, the composer asks the question. */

@@ -85,7 +85,7 @@ function Recording(props: RecordingPaneProps & { recordingId: string; store: Pan
           {view === 'timeline' && <Timeline recordingId={recordingId} store={store} />}
           {view === 'conversation' && <Conversation recordingId={recordingId} store={store} />}
           {view === 'artifacts' && <Artifacts recordingId={recordingId} store={store} />}
-          {view === 'wire' && <Wire recordingId={recordingId} store={store} />}
+          {view === 'wire' && <Wire agent={overview.summary.agent} recordingId={recordingId} store={store} />}
           {view === 'findings' && <Findings slot={slot} />}
         </ErrorBoundary>
       </Tabs>

@@ -23,7 +23,13 @@ import type { PaneStore } from './pane-state';
 import { Picker } from './picker';
 import styles from './recording.module.css';
 
-export const Wire = memo(function Wire({ recordingId, store }: { recordingId: string; store: PaneStore }): ReactNode {
+interface WireProps {
+  recordingId: string;
+  agent: string;
+  store: PaneStore;
+}
+
+export const Wire = memo(function Wire({ recordingId, agent, store }: WireProps): ReactNode {
   const selected = useStore(store, (state) => state.exchange ?? 0);
   const refresh = whenRecorded(recordingId, { keep: true, every: 200 });
   const list = usePaged(recordingId, (page) => host.engine.recordings.exchanges({ recordingId, ...page }), refresh);
@@ -65,7 +71,7 @@ export const Wire = memo(function Wire({ recordingId, store }: { recordingId: st
               <ResendButtons recordingId={recordingId} exchange={exchange} />
             )}
           </div>
-          <ExchangeDetails key={exchange.index} recordingId={recordingId} exchange={exchange} />
+          <ExchangeDetails key={exchange.index} agent={agent} recordingId={recordingId} exchange={exchange} />
         </>
       )}
     </>
