@@ -4,17 +4,22 @@ import { isJsonObject, stringifyJson } from '../json/json';
 import { UserError } from '../user-error';
 import { dialectOf } from './dialects';
 import { readJsonBody } from './json-body';
-import { GRPC_SERVICES, grpcRouteOf } from './operations';
+import { GRPC_SERVICES, grpcRouteOf, type RouteMatch } from './operations';
 import { readProtobuf } from './protobuf/decode-protobuf';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
 import { shapeOf, type Shape } from './schema/shapes';
 import type { Binding, WireRequest } from './wire';
 
-function grpcRequestShape(url: string): Shape {
+export function requireGrpcRoute(url: string): RouteMatch {
   const match = grpcRouteOf(url);
-  if (match) return shapeOf(dialectOf('grpc', match.version), match.route.request);
+  if (match) return match;
   const example = `/${GRPC_SERVICES['1.0']}/SendMessage`;
   throw new UserError(`${url} does not end in an A2A gRPC method, such as ${example}.`, 'usage');
+}
+
+function grpcRequestShape(url: string): Shape {
+  const { version, route } = requireGrpcRoute(url);
+  return shapeOf(dialectOf('grpc', version), route.request);
 }
 
 /** A request as editable text. A gRPC body becomes ProtoJSON. */
