@@ -1,14 +1,12 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { WebSocketServer, type WebSocket } from 'ws';
 import type { Engine } from '../../electron/engine/engine';
 import { FileWriter } from '../../electron/host/file-writer';
+import { listen } from '../../electron/host/listen';
 import { PAGE_HEADERS } from '../../electron/host/page-headers';
 import { servePage } from '../../electron/host/serve-page';
 import { pack, unpack } from '../../shared/host/packing';
-import { UserError } from '../../shared/user-error';
 import { Downloads } from './downloads';
 import { afterToken, isLocal, newToken } from './gate';
 
@@ -69,12 +67,8 @@ export async function startWebServer(engine: Engine, pageFolder: string, port: n
       socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     }
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${error.code})`;
-    throw new UserError(`Port ${port} ${cause}. Choose another with --port, or leave it out.`);
-  });
 
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = `http://127.0.0.1:${await listen(server, '127.0.0.1', port)}`;
   return {
     url: `${origin}/${token}/`,
     oneTimeUrl: `${origin}/${ticket}`,

@@ -37,9 +37,10 @@ export async function runDesktop(opened: OpenedFiles): Promise<void> {
     link.emit('host.filesOpened');
     comeForward();
   });
-  app.once('will-quit', (event) => {
+  app.once('will-quit', async (event) => {
     event.preventDefault();
-    link.close();
-    void Promise.allSettled([engine.close(), files.close()]).then(() => app.exit());
+    await link.close();
+    await Promise.allSettled([engine.close(), files.close()]);
+    app.exit();
   });
 }

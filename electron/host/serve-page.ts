@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { createBirpc, type ChannelOptions } from 'birpc';
 import type { Handlers, Method } from '../../shared/api/method';
 import { toReply, type HostSide, type PageSide } from '../../shared/host/link';
@@ -8,8 +9,11 @@ export type HostGroup = (name: string, input: unknown) => unknown;
 
 export interface PageLink {
   emit(event: string, payload?: unknown): void;
-  close(): void;
+  /** Gives the calls under way a moment to finish: a closing page's last ones save its drafts. */
+  close(): Promise<void>;
 }
+
+const LAST_CALLS_MS = 1500;
 
 export function hostGroup<Group extends Record<string, Method>>(api: Group, handlers: Handlers<Group>): HostGroup {
   return (name, input) => {
@@ -20,9 +24,15 @@ export function hostGroup<Group extends Record<string, Method>>(api: Group, hand
 
 /** Answers one page's calls, and passes the engine's events on to it, over IPC or a WebSocket. */
 export function servePage(engine: Engine, groups: Record<string, HostGroup>, channel: ChannelOptions): PageLink {
+  const underWay = new Set<Promise<unknown>>();
   const host: HostSide = {
-    call: ({ group, name, input }) =>
-      toReply(() => (Object.hasOwn(groups, group) ? groups[group]!(name, input) : engine.invoke(group, name, input))),
+    call({ group, name, input }) {
+      const reply = toReply(() =>
+        Object.hasOwn(groups, group) ? groups[group]!(name, input) : engine.invoke(group, name, input),
+      );
+      underWay.add(reply);
+      return reply.finally(() => underWay.delete(reply));
+    },
   };
   const page = createBirpc<PageSide, HostSide>(host, {
     ...channel,
@@ -34,9 +44,10 @@ export function servePage(engine: Engine, groups: Record<string, HostGroup>, cha
   const unsubscribe = engine.subscribe(emit);
   return {
     emit,
-    close() {
+    async close() {
       unsubscribe();
       page.$close();
+      await Promise.race([Promise.all(underWay), setTimeout(LAST_CALLS_MS, undefined, { ref: false })]);
     },
   };
 }
