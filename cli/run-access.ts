@@ -131,7 +131,10 @@ export async function setUpRunAccess(
   if (!options.device) return add(credential);
   const { signIn } = await import('../electron/auth/flows');
   await signIn(core, {
-    ...{ address: run.address, id, credential, signal },
+    address: run.address,
+    id,
+    credential,
+    signal,
     onWaiting: ({ url, userCode }) => printNote('info', `Open ${url} and confirm the code ${userCode}`),
   });
 }

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { generateCertificates, PASSPHRASE } from '../support/certificates';
+import { runCli, startCli } from '../support/cli';
+import { closing, scratchFolder } from '../support/core';
+import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
+import { browse, DESKTOP_CLIENT, SERVICE, startIdentityProvider } from '../support/identity-provider';
+import { startSdkAgent } from '../support/sdk-agent';
+import { searchFolder } from '../support/search-folder';
+import { NO_SECRET_SERVICE, startSecretService } from '../support/secret-service';
+
+const KEY = 'gate-Birch-61d7ae02';
+const SUCCESS = { status: 0, stdout: expect.stringContaining('hello') };
+
+test('a key and client credentials come from the environment, and their places from the card', async () => {
+  const home = scratchFolder();
+  const env = { ...NO_SECRET_SERVICE, GATE: KEY, CLIENT: SERVICE.clientSecret };
+  const card = { securitySchemes: { gate: { apiKeySecurityScheme: { location: 'query', name: 'gate' } } } };
+  const keyed = closing(
+    await startGuardedAgent((_, query) => (query.get('gate') === KEY ? undefined : UNKNOWN_CALLER), { card }),
+  );
+  const provider = closing(await startIdentityProvider());
+  const oauth = closing(await startOAuthAgent(provider));
+  const send = (...args: string[]) => runCli(['send', ...args], { home, env });
+
+  expect(await send(keyed.url, 'hello', '--api-key-env', 'GATE')).toMatchObject(SUCCESS);
+  expect(await send(keyed.url, 'hello')).toMatchObject({ status: 1 });
+  expect(await send(keyed.url, `use ${KEY}`, '--api-key-env', 'GATE')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--allow-secret'),
+  });
+  const mistaken = await send(keyed.url, 'hello', '--api-key-env', KEY);
+  expect(mistaken).toMatchObject({ status: 2, stderr: expect.stringContaining('name of an environment variable') });
+  expect(mistaken.stderr).not.toContain(KEY);
+  expect(
+    await send(oauth.url, 'hello', '--client-id', SERVICE.clientId, '--client-secret-env', 'CLIENT'),
+  ).toMatchObject(SUCCESS);
+  expect(searchFolder(home, [KEY, SERVICE.clientSecret, ...provider.secrets])).toEqual([]);
+});
+
+test('a header goes from an https card down to http only with --allow-origin', async () => {
+  const certificates = generateCertificates();
+  onTestFinished(certificates.remove);
+  const seen: unknown[] = [];
+  const plain = closing(await startGuardedAgent((headers) => void seen.push(headers['x-team'])));
+  const supportedInterfaces = [{ url: plain.addresses.jsonrpc, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }];
+  const tls = {
+    key: certificates.read('server.key'),
+    cert: certificates.read('server.pem'),
+    clientCa: certificates.read('ca.pem'),
+  };
+  const front = closing(await startSdkAgent({ tls, card: { supportedInterfaces } }));
+  const args = [
+    'send',
+    front.url,
+    'hello',
+    '-H',
+    'X-Team: blue',
+    '--cert',
+    certificates.path('client.p12'),
+    '--passphrase-env',
+    'PASS',
+  ];
+  // The CA is trusted the way a system's root is.
+  const env = { PASS: PASSPHRASE, NODE_EXTRA_CA_CERTS: certificates.path('ca.pem') };
+
+  expect(await runCli(args, { env })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`--allow-origin ${plain.url}`),
+  });
+  expect(seen).toEqual([]);
+  expect(await runCli([...args, '--allow-origin', plain.url], { env })).toMatchObject(SUCCESS);
+  expect(seen).toEqual(['blue']);
+  expect(await runCli(args, { env: { PASS: 'guess' } })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('passphrase'),
+  });
+});
+
+describe.runIf(process.platform === 'linux')('a device sign-in', () => {
+  async function signInTwice(env: Record<string, string>) {
+    const home = scratchFolder();
+    const provider = closing(await startIdentityProvider());
+    const { url } = closing(await startOAuthAgent(provider));
+    const running = startCli(['send', url, 'hello', '--client-id', DESKTOP_CLIENT, '--device'], { home, env });
+    const [prompt] = await once(running.child.stderr, 'data');
+    await browse(/http\S+/.exec(prompt)![0]);
+    const first = await running.finished;
+    const second = await runCli(['send', url, 'hello'], { home, env });
+    expect(first).toMatchObject(SUCCESS);
+    expect(searchFolder(home, provider.secrets)).toEqual([]);
+    return { first, second };
+  }
+
+  test('serves the next command through the Secret Service', async () => {
+    const { first, second } = await signInTwice(closing(await startSecretService()).env);
+    expect(first.stderr).not.toContain('keychain');
+    expect(second).toMatchObject(SUCCESS);
+  });
+
+  test('is forgotten without a keychain, and says so', async () => {
+    const { first, second } = await signInTwice(NO_SECRET_SERVICE);
+    expect(first.stderr).toContain('secrets stay in memory');
+    expect(second.status).toBe(1);
+  });
+});
