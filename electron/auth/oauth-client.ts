@@ -1,5 +1,6 @@
 import * as oauth from 'openid-client';
 import type { OAuthCredential, Tokens } from '../../shared/auth/credential';
+import { httpUrl } from '../../shared/card/hosts';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
@@ -27,6 +28,10 @@ function withoutIdToken(body: Uint8Array): string {
   } catch {
     return text;
   }
+}
+
+function checkUrl(name: string, url: string): void {
+  if (!httpUrl(url)) throw new UserError(`The ${name} endpoint, ${url}, is not an http or https URL.`, 'usage');
 }
 
 /** Speaks to one authorization server, and records what is said. */
@@ -60,6 +65,7 @@ export class OAuthClient {
       clientCredentials: credential.tokenUrl,
     };
     if ((credential.tokenUrl && start[credential.grant]) || !credential.discoveryUrl) return;
+    checkUrl('discovery', credential.discoveryUrl);
     const options = { [oauth.customFetch]: this.fetch, execute: [oauth.allowInsecureRequests] };
     const found = await this.explained(
       oauth.discovery(new URL(credential.discoveryUrl), credential.clientId, undefined, undefined, options),
@@ -84,8 +90,7 @@ export class OAuthClient {
       deviceAuthorizationUrl: 'device authorization',
     }[endpoint];
     if (!url) throw new UserError(`Neither the card nor the provider names a ${name} endpoint. Give its URL.`, 'usage');
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-      throw new UserError(`The ${name} endpoint, ${url}, is not an http or https URL.`, 'usage');
+    checkUrl(name, url);
     if (endpoint !== 'authorizationUrl') requireConsent(this.context.agent, url, this.context.allowed);
     return url;
   }

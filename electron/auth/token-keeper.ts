@@ -64,7 +64,7 @@ export class TokenKeeper {
     try {
       return await steps(client);
     } finally {
-      if (!context.writer && client.lastUrl) {
+      if (client.lastUrl) {
         await writer.flush();
         await this.core.access.profiles.update(context.agent, (profile) => (profile.recordingId = writer.id));
       }

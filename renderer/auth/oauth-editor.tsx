@@ -1,6 +1,7 @@
 import { ExternalLink } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { GRANTS, type Grant, type OAuthCredential, type OAuthEndpoints } from '../../shared/auth/credential';
+import { consentReason } from '../../shared/auth/origins';
 import type { Flow } from '../../shared/auth/security';
 import type { PendingSignIn } from '../../shared/auth/sign-in';
 import { httpUrl } from '../../shared/card/hosts';
@@ -61,7 +62,8 @@ export function OAuthEditor({
 
   async function signIn(): Promise<void> {
     // The button names this origin, so pressing it is the user's consent. Any other is asked about.
-    if (provider) await host.engine.auth.allowOrigin({ address, origin: provider.origin, allowed: true });
+    if (provider && consentReason(address, provider, []))
+      await host.engine.auth.allowOrigin({ address, origin: provider.origin, allowed: true });
     const pending = await withConsent(() => host.engine.auth.signIn({ address, id, credential: { ...draft, scopes } }));
     if (!pending) onDone();
     else if (!pending.userCode) await host.openLink(pending.url);

@@ -26,7 +26,9 @@ export interface Piece {
 function readField({ field, bytes: name }: FieldMarker, bytes: Uint8Array, start: number): FieldsRead {
   if (field === 'oauth-struct') return { fields: structString(bytes, start + name.length), cutOff: false };
   if (field === 'push') return pushConfigMember(bytes, start + name.length);
-  return stringMember(bytes, start + name.length, 'oauth');
+  const { fields, cutOff } = stringMember(bytes, start + name.length, 'oauth');
+  // Several words are the description of a scope or a parameter, not a token.
+  return { fields: fields.filter(({ value }) => !/\w \w+ \w/.test(value)), cutOff };
 }
 
 /** Masks one body, frame by frame. It keeps a frame only while the bytes after it could complete a secret. */
@@ -80,11 +82,13 @@ export class BodyMasker {
     if (hits.length === 0 && !piece.fields) return open;
     const fields = piece.fields ?? [];
     const texts = piece.texts ?? [];
+    let paused = piece.texts?.length === 0;
     this.cutFields = [];
 
     for (const { pattern, start } of hits) {
       if ('mask' in pattern) continue;
-      if (pattern.field !== 'text') {
+      if (pattern.field === 'pause') paused = true;
+      else if (pattern.field !== 'text') {
         const read = readField(pattern, bytes, start);
         if (read.cutOff) open = Math.min(open, start);
         for (const field of read.fields) {
@@ -110,6 +114,7 @@ export class BodyMasker {
     }
     for (const field of fields) this.maskField(field, base);
     for (const span of texts) this.text?.append(bytes, span, base);
+    if (paused) this.text?.stopWaiting();
     return open;
   }
 

@@ -6,7 +6,7 @@ import { binaryOf } from './binary-of';
 import { formFields, headerFields, maskFields, secretsInHeader, urlFields, type IsSecret } from './credential-fields';
 import { FIELD_LIMIT, pushSecrets } from './json-fields';
 import type { MaskKind, MaskReport, SecretField } from './mask-report';
-import { fieldsAt, grpcPathsOf, spansAt, type GrpcPaths } from './protobuf-fields';
+import { fieldsAt, grpcPathsOf, streamedTexts, type GrpcPaths } from './protobuf-fields';
 import type { SecretSet } from './secret-set';
 
 export interface FrameMasker {
@@ -137,7 +137,7 @@ export function createFrameMasker(secrets: SecretSet): FrameMasker {
     const { body, grpc, whole } = exchange;
     if (frame.kind === 'message') {
       const fields = grpc && fieldsAt(frame.bytes, grpc.response, 'push');
-      const texts = grpc && !secrets.isEmpty ? grpc.texts.flatMap((path) => spansAt(frame.bytes, path)) : [];
+      const texts = grpc?.artifactText && !secrets.isEmpty ? streamedTexts(frame.bytes, grpc.artifactText) : [];
       body.push(frame, { continues: false, fields, texts }, released);
     } else if (frame.kind === 'chunk' && whole) {
       whole.frames.push(frame);

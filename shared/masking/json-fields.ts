@@ -5,7 +5,7 @@ import type { Pattern } from './pattern-index';
 
 /** Bytes that announce a field, found by the same search that finds secrets. */
 export interface FieldMarker extends Pattern {
-  field: 'oauth' | 'oauth-struct' | 'push' | 'text';
+  field: 'oauth' | 'oauth-struct' | 'push' | 'text' | 'pause';
 }
 
 export const OAUTH_FIELDS = [
@@ -20,7 +20,7 @@ export const OAUTH_FIELDS = [
 ];
 
 const camelCase = (name: string): string => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-const oauthKeys = OAUTH_FIELDS.flatMap((name) => [name, camelCase(name)]);
+const oauthKeys = [...OAUTH_FIELDS, 'accessToken', 'refreshToken', 'clientSecret'];
 const pushKeys = ['task_push_notification_config', 'push_notification_config', 'push_notification'];
 const marker = (text: string, field: FieldMarker['field']): FieldMarker => ({ bytes: toBytes(text), field });
 
@@ -33,7 +33,13 @@ export const FIELD_MARKERS: FieldMarker[] = [
   })),
   ...pushKeys.flatMap((key) => [marker(`"${key}"`, 'push'), marker(`"${camelCase(key)}"`, 'push')]),
 ];
-export const TEXT_MARKERS = [marker('"text":"', 'text'), marker('"text": "', 'text')];
+export const TEXT_MARKERS = [
+  marker('"text":"', 'text'),
+  marker('"text": "', 'text'),
+  // At input-required and auth-required, a stream may stay open with nothing more to come.
+  marker('_REQUIRED"', 'pause'),
+  marker('-required"', 'pause'),
+];
 
 /** No field is followed further than this, which bounds what a stream can make us hold back. */
 export const FIELD_LIMIT = 32 * 1024;

@@ -40,7 +40,7 @@ export function spansAt(bytes: Uint8Array, path: Path, within: Span = { start: 0
   return spans;
 }
 
-// Paths to a push config, then to its secrets; and from a StreamResponse to the text of artifact and status parts.
+// Paths to a push config, then to its secrets; and from a StreamResponse to the text of an artifact's parts.
 const LAYOUTS = {
   '1.0': {
     send: [3, 2],
@@ -48,10 +48,7 @@ const LAYOUTS = {
     config: [],
     list: [1],
     secrets: [[5], [6, 2]],
-    texts: [
-      [4, 3, 4, 1],
-      [3, 3, 2, 5, 1],
-    ],
+    artifactText: [4, 3, 4, 1],
   },
   '0.3': {
     send: [2, 2],
@@ -59,17 +56,15 @@ const LAYOUTS = {
     config: [2],
     list: [1, 2],
     secrets: [[3], [4, 2]],
-    texts: [
-      [4, 3, 5, 1],
-      [3, 3, 2, 5, 1],
-    ],
+    artifactText: [4, 3, 5, 1],
   },
 };
 
 export interface GrpcPaths {
   request: Path[];
   response: Path[];
-  texts: Path[];
+  /** For a streaming method. */
+  artifactText?: Path;
 }
 
 /** Where the messages of an A2A gRPC method keep push secrets and streamed text. Undefined for any other URL. */
@@ -83,14 +78,19 @@ export function grpcPathsOf(url: string): GrpcPaths | undefined {
     return {
       request: method.startsWith('Send') ? secretsAt(layout.send) : [],
       response: [],
-      texts: streams ? layout.texts : [],
+      artifactText: streams ? layout.artifactText : undefined,
     };
   }
   return {
     request: method.startsWith('Create') ? secretsAt(layout.create) : [],
     response: secretsAt(method.startsWith('List') ? layout.list : layout.config),
-    texts: [],
   };
+}
+
+/** The text parts in a StreamResponse that more text may follow: an artifact's, or those of a working status. */
+export function streamedTexts(bytes: Uint8Array, artifactText: Path): Span[] {
+  const working = spansAt(bytes, [3, 3]).filter(({ start }) => bytes[start] === 0x08 && bytes[start + 1] === 2);
+  return [...spansAt(bytes, artifactText), ...working.flatMap((status) => spansAt(bytes, [2, 5, 1], status))];
 }
 
 export function fieldsAt(bytes: Uint8Array, paths: Path[], kind: MaskKind, within?: Span): SecretField[] {

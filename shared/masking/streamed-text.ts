@@ -12,6 +12,7 @@ export class StreamedText {
   /** The position in the body of each byte of the tail. */
   private positions: number[] = [];
   private seenUpTo = 0;
+  private waiting = true;
 
   constructor(
     private readonly secrets: SecretSet,
@@ -21,7 +22,12 @@ export class StreamedText {
 
   /** The position in the body from which frames have to wait. */
   get heldFrom(): number | undefined {
-    return this.tail.length >= SHORTEST_HELD_PREFIX ? this.positions[0] : undefined;
+    return this.waiting && this.tail.length >= SHORTEST_HELD_PREFIX ? this.positions[0] : undefined;
+  }
+
+  /** Lets the frames go. If the secret does continue, its rest is still masked. */
+  stopWaiting(): void {
+    this.waiting = false;
   }
 
   /** `base` is the position of `bytes` in the body. */
@@ -29,6 +35,7 @@ export class StreamedText {
     const at = base + from;
     if (at < this.seenUpTo || from === to) return;
     this.seenUpTo = base + to;
+    this.waiting = true;
     if (this.tail.length === 0 && this.secrets.index.openTail(bytes, from, to) === to) return;
     this.join(bytes.subarray(from, to), at);
   }

@@ -123,6 +123,7 @@ describe('OAuth', () => {
   test("a request's own client credentials take the provider and scopes from the card", async () => {
     const address = await addressOf(startOAuthAgent(provider));
     const auth = { type: 'clientCredentials', ...SERVICE } as const;
+    await lens.core.agents.resolve(address);
     const { outcome, exchanges } = await lens.send(address, { auth });
     expect(outcome).toBe(COMPLETED);
     expect(exchanges.map(({ request }) => request.source)).toEqual(['auth', 'auth', 'call']);

@@ -171,6 +171,12 @@ describe('a secret spelled out over artifact chunks', () => {
     );
   });
 
+  test('does not hold up a task that asks for input', () => {
+    const masker = createFrameMasker(setOf(TOKEN));
+    expect(masker.mask([frame('chunk', event('see vK3-q'))])).toHaveLength(0);
+    expect(masker.mask([frame('chunk', 'data: {"state":"TASK_STATE_INPUT_REQUIRED"}\n\n')])).toHaveLength(2);
+  });
+
   test('does not hold up an event that ends in its first letters', () => {
     expect(createFrameMasker(setOf(TOKEN)).mask([frame('chunk', event('see vK'))])).toHaveLength(1);
   });
@@ -218,6 +224,8 @@ describe('credential fields', () => {
       }),
       SEEDED,
     );
+    const harmless = '{"scopes":{"refresh_token":"Act while you are away"},"deviceCode":"pump-0042-north"}';
+    expect(maskBody(new SecretSet(), harmless)).toBe(harmless);
     expect(maskBody(new SecretSet(), '{"access_token":"cut-o')).toBe('{"access_token":"*****');
     const form = request('grant_type=authorization_code&code=c1&code_verifier=v1', [
       ['Content-Type', 'application/x-www-form-urlencoded'],
