@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { callRequestOf } from '../../renderer/composer/draft/call-request';
 import { continuationOf, withContinuation } from '../../renderer/composer/draft/continuation';
-import { messageParams, modeOf, withMode, type Draft } from '../../renderer/composer/draft/draft';
+import { conversionOf } from '../../renderer/composer/draft/conversion';
+import { startingParams, messageParams, modeOf, withMode, type Draft } from '../../renderer/composer/draft/draft';
 import {
   detachFiles,
   fileSize,
@@ -14,6 +16,8 @@ import {
   jsonOrUnfinished,
   numberOrText,
   paramAt,
+  readParams,
+  unfinishedText,
   withOperation,
   withParam,
 } from '../../renderer/composer/draft/params';
@@ -24,6 +28,7 @@ import {
   withPartMoved,
   withPartsAdded,
 } from '../../renderer/composer/draft/parts';
+import { OPERATIONS } from '../../shared/protocol/wire';
 import type { Overview, State } from '../../shared/recording/views';
 
 const agent = 'http://127.0.0.1:1';
@@ -142,5 +147,37 @@ describe('where the next request goes', () => {
     const get = withOperation(draftOf(), 'GetTask', 't');
     expect(continuationOf(get, thread, overview('working'))).toEqual({ recordingId: 'r' });
     expect(continuationOf(get, thread, overview('working', { kind: 'trace' })).recordingId).toBeUndefined();
+  });
+});
+
+describe('pasted JSON', () => {
+  test('0.3 is offered for conversion, with its numbers as typed', () => {
+    const pasted = '{"method":"message/stream","params":{"message":{"parts":[{"kind":"data","data":{"n":1.50}}]}}}';
+    const { found, change } = conversionOf(draftOf(pasted))!;
+    expect(found).toBe('written in 0.3 JSON-RPC');
+    expect(change.operation).toBe('SendStreamingMessage');
+    expect(change.params.replace(/\s/g, '')).toBe('{"message":{"parts":[{"data":{"n":1.50}}]}}');
+  });
+
+  test.each(OPERATIONS)('a new %s is not', (operation) => {
+    expect(conversionOf({ operation, params: startingParams(operation) })).toBeUndefined();
+  });
+
+  test('no JSON makes the form throw', () => {
+    const shaped = fc.oneof(fc.jsonValue(), fc.record({ message: fc.record({ parts: fc.jsonValue() }) }));
+    fc.assert(
+      fc.property(shaped, fc.constantFrom(...OPERATIONS), (value, operation) => {
+        const draft = { ...draftOf(JSON.stringify(value)), operation };
+        conversionOf(draft);
+        expect(callRequestOf(withMessageText(draft, 'x'), { contextId: 'c' }).operation).toBe(operation);
+      }),
+      seeded,
+    );
+  });
+
+  test('nesting past the limit is a sentence, not a crash', () => {
+    const deep = `{"metadata":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
+    expect(readParams(deep).problem).toMatch(/nest/);
+    expect(unfinishedText(jsonOrUnfinished(deep))).toBe(deep);
   });
 });

@@ -1,6 +1,7 @@
 import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../../shared/json/json';
+import { readJsonBody } from '../../../shared/protocol/json-body';
 import type { Operation } from '../../../shared/protocol/wire';
-import { messageOf, UserError } from '../../../shared/user-error';
+import { UserError } from '../../../shared/user-error';
 import { formatParams, sendsMessage, startingParams, taskIdKey, type Draft } from './draft';
 import { valueAt, withValueAt, type Path } from './json-path';
 
@@ -15,12 +16,9 @@ export function readParams(text: string): ParsedParams {
 }
 
 function parseParams(text: string): ParsedParams {
-  try {
-    const params = parseJson(text.trim() || '{}');
-    return isJsonObject(params) ? { params } : { problem: 'The parameters must be a JSON object.' };
-  } catch (error) {
-    return { problem: `The parameters are not valid JSON: ${messageOf(error)}.` };
-  }
+  const { json, fault } = readJsonBody(text.trim() || '{}');
+  if (isJsonObject(json)) return { params: json };
+  return { problem: `The text of the parameters ${fault ?? 'must be a JSON object'}.` };
 }
 
 export function paramAt(draft: Pick<Draft, 'params'>, path: Path): Json | undefined {
@@ -66,11 +64,8 @@ export function withOperation(draft: Draft, operation: Operation, currentTaskId?
 const UNFINISHED = '(unfinished JSON)';
 
 export function jsonOrUnfinished(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch {
-    return { [UNFINISHED]: text };
-  }
+  const { json } = readJsonBody(text);
+  return json === undefined ? { [UNFINISHED]: text } : json;
 }
 
 export function unfinishedText(value: Json | undefined): string | undefined {
@@ -96,10 +91,6 @@ export function assertFinished(text: string): void {
 }
 
 export function readJsonProblem(text: string): string | undefined {
-  try {
-    JSON.parse(text);
-    return undefined;
-  } catch (error) {
-    return `${messageOf(error)}.`;
-  }
+  const { json, fault } = readJsonBody(text);
+  return json === undefined ? `This ${fault}.` : undefined;
 }

@@ -1,10 +1,18 @@
 import { useMemo, type ReactNode } from 'react';
+import { jsonSchemaFor } from '../../../shared/protocol/json-schema';
+import type { Operation } from '../../../shared/protocol/wire';
 import { CodeEditor } from '../../editor/code-editor';
 import { Button, classes, Notice, toast } from '../../ui';
 import styles from '../composer.module.css';
 import { conversionOf, type Conversion } from '../draft/conversion';
 import { fileTokensIn } from '../draft/file-tokens';
 import { useComposer } from '../use-composer';
+
+const schemas: Partial<Record<Operation, object>> = {};
+
+function schemaOf(operation: Operation): object {
+  return (schemas[operation] ??= jsonSchemaFor(operation));
+}
 
 export default function JsonSection(): ReactNode {
   const { draft, update } = useComposer();
@@ -31,7 +39,12 @@ export default function JsonSection(): ReactNode {
           This is {conversion.found}. As 1.0 parameters it can go to any binding and version.
         </Notice>
       )}
-      <CodeEditor label="Parameters as JSON" value={params} onChange={(text) => update({ params: text })} />
+      <CodeEditor
+        label="Parameters as JSON"
+        value={params}
+        schema={schemaOf(operation)}
+        onChange={(text) => update({ params: text })}
+      />
       <p className={classes(styles.note, styles.footer)}>
         Always in 1.0 names, and converted when sent.
         {fileTokensIn(params).length > 0 && ' AttachedFile/… stands for the bytes of a file.'}

@@ -8,6 +8,7 @@ import { OPERATION_HELP } from '../operation-help';
 import type { RequestData } from '../request-data';
 import { useComposer } from '../use-composer';
 import { AddressBox } from './address-box';
+import { CopyAsMenu } from './copy-as-menu';
 import { InterfacePicker } from './interface-picker';
 import { SendButton } from './send-button';
 import styles from './toolbar.module.css';
@@ -36,6 +37,7 @@ export function RequestToolbar({ data, overview }: { data: RequestData; overview
             <Action {...composer} />
           </ErrorBoundary>
         ))}
+      <CopyAsMenu />
     </div>
   );
 }
