@@ -1,5 +1,4 @@
 appId: app.a2a-lens.desktop
-productName: A2A Lens
 artifactName: a2a-lens-${version}-${os}-${arch}.${ext}
 icon: assets/icon.png
 directories:

@@ -118,7 +118,7 @@ test('the desktop host saves, picks, runs menus, takes opened files and survives
   await test.step('a crashed page comes back', async () => {
     const address = await app.evaluate(async ({ BrowserWindow }) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
-      const loaded = new Promise((resolve) => webContents.once('did-finish-load', resolve));
+      const loaded = new Promise<void>((resolve) => webContents.once('did-finish-load', resolve));
       process.kill(webContents.getOSProcessId(), 'SIGKILL');
       await loaded;
       return webContents.executeJavaScript('location.href');
