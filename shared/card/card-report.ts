@@ -10,8 +10,13 @@ export interface ClientVerdict {
   reason: string;
 }
 
+export interface CardFinding extends Finding {
+  /** Further places with the same mistake. */
+  alsoAt?: string[];
+}
+
 export interface CardReport {
-  findings: Finding[];
+  findings: CardFinding[];
   clients: ClientVerdict[];
   signatures: SignatureCheck[];
   /** The bytes that a signature must cover (§8.4.1). Present when the card is signed. */
