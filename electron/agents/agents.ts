@@ -1,0 +1,149 @@
+import { agentWithoutCard, readAgent, type Agent, type Overrides } from '../../shared/card/agent';
+import { diffCards } from '../../shared/card/diff-cards';
+import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
+import { isJsonObject } from '../../shared/json/json';
+import { UserError } from '../../shared/user-error';
+import { wakeDemo } from '../demo/wake-demo';
+import type { Core } from '../engine/core';
+import type { RecordingWriter } from '../recorder/recording-writer';
+import { CardStore, type HeldCard } from './card-store';
+import { discoverCard, type FetchOptions } from './discover-card';
+import { locateAgent, type Location } from './locate-agent';
+import { readDocumentFile } from './read-document-file';
+
+export interface ResolveOptions extends Omit<FetchOptions, 'force'> {
+  /** Takes the card that is held, however old. */
+  cached?: boolean;
+  /** An address without a card gives an agent without one. */
+  cardOptional?: boolean;
+}
+
+/** A card or a catalogue, as it was just read. */
+export type Document = Pick<HeldCard, 'address' | 'text' | 'typedUrl' | 'served' | 'askedUrl'>;
+
+/** Headers that shape a call, and would only spoil the request for its card. */
+const CALL_HEADER = /^(a2a-version|accept|content-.*)$/i;
+
+export function agentOf({ address, text, served, overrides }: HeldCard): Agent {
+  return readAgent({ address, text, cardUrl: served?.url, overrides });
+}
+
+/** Finds, keeps and refreshes the card behind each address. */
+export class Agents {
+  readonly store: CardStore;
+  /** Agents whose server was asked in this run. A card from an earlier run is always revalidated first. */
+  private readonly asked = new Set<string>();
+
+  constructor(private readonly core: Core) {
+    this.store = new CardStore(core);
+  }
+
+  addressOf(input: string): string {
+    return locateAgent(input).address;
+  }
+
+  /** Makes no request. */
+  async find(input: string): Promise<Agent | undefined> {
+    const held = await this.store.get(this.addressOf(input));
+    return held && agentOf(held);
+  }
+
+  /** The agent for a call: by the held card while that is fresh, and otherwise by asking. */
+  async resolve(input: string, { cached, cardOptional, ...options }: ResolveOptions = {}): Promise<Agent> {
+    const { address, kind } = locateAgent(input);
+    const held = await this.store.get(address);
+    if (held && cached) return agentOf(held);
+    if (cached && cardOptional && kind === 'url') return agentWithoutCard(address);
+    if (held?.served && this.asked.has(address) && Date.now() < held.served.at + held.served.freshFor * 1000) {
+      return agentOf(held);
+    }
+    try {
+      const headers = options.headers?.filter(([name]) => !CALL_HEADER.test(name));
+      return agentOf(await this.refresh(input, { ...options, headers }));
+    } catch (error) {
+      if (options.signal?.aborted || !(error instanceof UserError)) throw error;
+      // The call then meets the fault itself, and records it where the user is looking.
+      if (held && (await this.store.isListed(address))) return agentOf(held);
+      if (cardOptional && kind === 'url') return agentWithoutCard(address);
+      throw error;
+    }
+  }
+
+  /** Reads the card anew and keeps it, together with the one before if it changed. */
+  async refresh(input: string, options: FetchOptions = {}): Promise<HeldCard> {
+    return this.keep(await this.read(input, options));
+  }
+
+  async read(input: string, options: FetchOptions = {}): Promise<Document> {
+    const location = locateAgent(input);
+    const { address } = location;
+    if (location.kind === 'file') return { address, text: await readDocumentFile(address) };
+    const held = await this.store.get(address);
+    if (location.kind === 'url') return this.fetch(location, held, options);
+    const text = location.text ?? held?.text;
+    if (text === undefined) throw new UserError('That pasted card is no longer held. Paste it again.', 'usage');
+    return { address, text };
+  }
+
+  async keep(document: Document): Promise<HeldCard> {
+    const { address, text, served } = document;
+    const what = address.startsWith('pasted:') ? 'The pasted text' : address;
+    const json = parseDocument(text, what, 'usage');
+    if (catalogueItems(json)) throw new UserError(`${what} is a catalogue of agents, not one card.`, 'catalogue');
+    if (!isJsonObject(json)) throw new UserError(`${what} is not a JSON object, as a card must be.`, 'usage');
+
+    const old = await this.store.get(address);
+    const differs = old !== undefined && old.text !== text;
+    const changed = differs && !old.masked && diffCards(old.text, text).length > 0;
+    const held: HeldCard = {
+      ...document,
+      overrides: old?.overrides,
+      legacyText: changed ? undefined : old?.legacyText,
+      previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
+    };
+    await this.store.put(held);
+    if (served) this.asked.add(address);
+    if (differs) this.core.emit('agentsChanged', undefined);
+    return held;
+  }
+
+  async held(input: string): Promise<HeldCard> {
+    const held = await this.store.get(this.addressOf(input));
+    if (!held) throw new UserError('This agent is no longer in the list. Connect to it again.', 'no-card');
+    return held;
+  }
+
+  async setOverrides(input: string, overrides: Overrides): Promise<void> {
+    await this.store.put({ ...(await this.held(input)), overrides });
+    this.core.emit('agentsChanged', undefined);
+  }
+
+  /** Runs requests about a card in a recording of their own. */
+  async recorded<Result>(address: string, work: (writer: RecordingWriter) => Promise<Result>): Promise<Result> {
+    const writer = await this.core.recordings.create({ kind: 'card', agent: address, agentName: address });
+    try {
+      return await work(writer);
+    } finally {
+      await writer.finish();
+    }
+  }
+
+  private async fetch(
+    location: Location & { kind: 'url' },
+    held: HeldCard | undefined,
+    options: FetchOptions,
+  ): Promise<Document> {
+    const { address } = location;
+    const typedUrl = location.url === address ? held?.typedUrl : location.url;
+    await wakeDemo(this.core, address);
+    const url = typedUrl ?? address;
+    const found = await this.recorded(address, (writer) =>
+      discoverCard(this.core, writer, { address, url }, held, options),
+    );
+    return { address, typedUrl, ...found };
+  }
+}
+
+export function createAgents(core: Core): Agents {
+  return new Agents(core);
+}

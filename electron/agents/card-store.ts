@@ -1,0 +1,71 @@
+import type { Overrides } from '../../shared/card/agent';
+import type { Served } from '../../shared/card/card-report';
+import { UserError } from '../../shared/user-error';
+import type { Core } from '../engine/core';
+
+const FORMAT = 1;
+
+export interface HeldCard {
+  address: string;
+  text: string;
+  /** The URL as the user gave it, where its query holds a key. */
+  typedUrl?: string;
+  served?: Served;
+  /** The URL that was asked, before any redirect. The validators in `served` belong to it. */
+  askedUrl?: string;
+  /** What the server gives a client that sends no version, where that is another card. */
+  legacyText?: string;
+  previous?: { text: string; changedAt: number };
+  overrides?: Overrides;
+  /** The text held a secret, and only its masked copy could be read back. */
+  masked?: boolean;
+}
+
+const countMasks = (text: string): number => text.split('*').length - 1;
+
+/** The last card of every agent that was reached, and which of them are in the user's list. */
+export class CardStore {
+  constructor(private readonly core: Core) {}
+
+  async get(address: string): Promise<HeldCard | undefined> {
+    const stored = await this.core.recorder.getDocument('card', address);
+    if (stored === undefined) return undefined;
+    const { format, masks, ...held } = JSON.parse(await this.core.secrets.unseal(stored)) as HeldCard & {
+      format: number;
+      masks: number;
+    };
+    if (format !== FORMAT) throw new UserError(`The card of ${address} was saved by a newer release of A2A Lens.`);
+    return { ...held, address, masked: held.masked || masks !== countMasks(held.text) };
+  }
+
+  async put(held: HeldCard): Promise<void> {
+    const text = JSON.stringify({ ...held, format: FORMAT, masks: countMasks(held.text) });
+    await this.core.recorder.putDocument('card', held.address, await this.core.secrets.seal(text));
+  }
+
+  async isListed(address: string): Promise<boolean> {
+    return (await this.core.recorder.getDocument('agent', address)) !== undefined;
+  }
+
+  async addToList(address: string): Promise<void> {
+    if (await this.isListed(address)) return;
+    await this.core.recorder.putDocument(
+      'agent',
+      address,
+      JSON.stringify({ format: FORMAT, address, addedAt: Date.now() }),
+    );
+  }
+
+  /** Oldest first. */
+  async listed(): Promise<HeldCard[]> {
+    const entries = (await this.core.recorder.listDocuments('agent'))
+      .map(({ value }) => JSON.parse(value) as { address: string; addedAt: number })
+      .sort((a, b) => a.addedAt - b.addedAt);
+    return (await Promise.all(entries.map(({ address }) => this.get(address)))).filter((held) => held !== undefined);
+  }
+
+  async remove(address: string): Promise<void> {
+    await this.core.recorder.deleteDocument('agent', address);
+    await this.core.recorder.deleteDocument('card', address);
+  }
+}

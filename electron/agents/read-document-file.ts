@@ -1,0 +1,23 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { decodeDocument, MAX_DOCUMENT_BYTES, tooLarge } from '../../shared/card/parse-document';
+import { messageOf, UserError } from '../../shared/user-error';
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+/** The text of a card, catalogue or key file. */
+export async function readDocumentFile(path: string): Promise<string> {
+  let bytes: Buffer;
+  try {
+    bytes = await buffer(createReadStream(path, { end: MAX_DOCUMENT_BYTES }));
+  } catch (error) {
+    const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new UserError(`${path} cannot be read: ${reason}.`, 'usage');
+  }
+  if (bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge(path, 'usage');
+  return decodeDocument(bytes, path, 'usage');
+}
