@@ -3,7 +3,6 @@ import { diffCards } from '../../shared/card/diff-cards';
 import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
 import { isJsonObject } from '../../shared/json/json';
 import { UserError } from '../../shared/user-error';
-import { wakeDemo } from '../demo/wake-demo';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { CardStore, type HeldCard } from './card-store';
@@ -59,7 +58,7 @@ export class Agents {
     }
     try {
       const headers = options.headers?.filter(([name]) => !CALL_HEADER.test(name));
-      return agentOf(await this.refresh(input, { ...options, headers }));
+      return agentOf(await this.keep(await this.read(input, { ...options, headers }), true));
     } catch (error) {
       if (options.signal?.aborted || !(error instanceof UserError)) throw error;
       // The call then meets the fault itself, and records it where the user is looking.
@@ -85,7 +84,8 @@ export class Agents {
     return { address, text };
   }
 
-  async keep(document: Document): Promise<HeldCard> {
+  /** Keys are fetched again whenever the user asks for the card, so that a revoked one is noticed. */
+  async keep(document: Document, keepKeys = false): Promise<HeldCard> {
     const { address, text, served } = document;
     const what = address.startsWith('pasted:') ? 'The pasted text' : address;
     const json = parseDocument(text, what, 'usage');
@@ -98,6 +98,7 @@ export class Agents {
     const held: HeldCard = {
       ...document,
       overrides: old?.overrides,
+      keySets: keepKeys && !changed ? old?.keySets : undefined,
       legacyText: changed ? undefined : old?.legacyText,
       previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
     };
@@ -118,14 +119,9 @@ export class Agents {
     this.core.emit('agentsChanged', undefined);
   }
 
-  /** Runs requests about a card in a recording of their own. */
-  async recorded<Result>(address: string, work: (writer: RecordingWriter) => Promise<Result>): Promise<Result> {
-    const writer = await this.core.recordings.create({ kind: 'card', agent: address, agentName: address });
-    try {
-      return await work(writer);
-    } finally {
-      await writer.finish();
-    }
+  /** A recording for requests about a card, which stays out of history. */
+  record(address: string): RecordingWriter {
+    return this.core.recordings.create({ kind: 'card', agent: address, agentName: address });
   }
 
   private async fetch(
@@ -135,11 +131,8 @@ export class Agents {
   ): Promise<Document> {
     const { address } = location;
     const typedUrl = location.url === address ? held?.typedUrl : location.url;
-    await wakeDemo(this.core, address);
     const url = typedUrl ?? address;
-    const found = await this.recorded(address, (writer) =>
-      discoverCard(this.core, writer, { address, url }, held, options),
-    );
+    const found = await discoverCard(this.core, this.record(address), { address, url }, held, options);
     return { address, typedUrl, ...found };
   }
 }

@@ -2,6 +2,7 @@ import type { Overrides } from '../../shared/card/agent';
 import type { Served } from '../../shared/card/card-report';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
+import type { KeySet } from './card-keys';
 
 const FORMAT = 1;
 
@@ -17,6 +18,8 @@ export interface HeldCard {
   legacyText?: string;
   previous?: { text: string; changedAt: number };
   overrides?: Overrides;
+  /** Fetched for this card's signatures, and dropped when the card is asked for again. */
+  keySets?: KeySet[];
   /** The text held a secret, and only its masked copy could be read back. */
   masked?: boolean;
 }
@@ -43,6 +46,11 @@ export class CardStore {
     await this.core.recorder.putDocument('card', held.address, await this.core.secrets.seal(text));
   }
 
+  async update(address: string, change: Partial<HeldCard>): Promise<void> {
+    const held = await this.get(address);
+    if (held) await this.put({ ...held, ...change });
+  }
+
   async isListed(address: string): Promise<boolean> {
     return (await this.core.recorder.getDocument('agent', address)) !== undefined;
   }
@@ -59,7 +67,7 @@ export class CardStore {
   /** Oldest first. */
   async listed(): Promise<HeldCard[]> {
     const entries = (await this.core.recorder.listDocuments('agent'))
-      .map(({ value }) => JSON.parse(value) as { address: string; addedAt: number })
+      .map(({ text }) => JSON.parse(text) as { address: string; addedAt: number })
       .sort((a, b) => a.addedAt - b.addedAt);
     return (await Promise.all(entries.map(({ address }) => this.get(address)))).filter((held) => held !== undefined);
   }

@@ -12,7 +12,7 @@ export const agentsApi = {
   /** The remembered agents. Makes no request. */
   list: method(z.void()).returns<Agent[]>(),
   remove: method(address).returns(),
-  /** The card that is held, checked. Makes no request. */
+  /** The card that is held, checked. The only request that it may make is for the card's keys. */
   view: method(address).returns<CardView>(),
   /** Asks for the card again: conditionally, or with `force` past every cache. */
   refresh: method(address.extend({ force: z.boolean().optional() })).returns(),

@@ -1,5 +1,5 @@
 import { parseJson } from '../json/json';
-import { RULES } from '../rules/catalogue';
+import { ruleOf } from '../rules/catalogue';
 import type { Level, Report, RuleId } from '../rules/finding';
 import { CARD_PATH } from './address';
 import type { CardFinding, CardReport, Served } from './card-report';
@@ -31,7 +31,11 @@ const MOST_PLACES = 100;
 export class CardFindings {
   private readonly found = new Map<string, CardFinding>();
 
-  readonly report = (rule: RuleId, message: string, pointer = '', level = RULES[rule]!.level): void => {
+  constructor(earlier: readonly CardFinding[] = []) {
+    for (const finding of earlier) this.found.set(finding.rule + finding.message, finding);
+  }
+
+  readonly report = (rule: RuleId, message: string, pointer = '', level = ruleOf(rule).level): void => {
     const earlier = this.found.get(rule + message);
     if (!earlier) return void this.found.set(rule + message, { rule, level, message, pointer, count: 1 });
     if (++earlier.count <= MOST_PLACES) (earlier.alsoAt ??= []).push(pointer);

@@ -1,5 +1,6 @@
 import { formatBytes } from '../format';
 import { isJsonObject, parseJson, type Json } from '../json/json';
+import { describeHtml } from '../protocol/json-body';
 import { messageOf, UserError } from '../user-error';
 import { Located } from './located';
 
@@ -23,7 +24,7 @@ export function decodeDocument(bytes: Uint8Array, what: string, code?: string): 
 export function parseDocument(text: string, what: string, code?: string): Json {
   if (text.length > MAX_DOCUMENT_BYTES) throw tooLarge(what, code);
   if (text.trim() === '') throw new UserError(`${what} is empty.`, code);
-  if (/^\s*</.test(text)) throw new UserError(`${what} is an HTML page, not JSON.`, code);
+  if (/^\s*</.test(text)) throw new UserError(`${what} is ${describeHtml(text) ?? 'HTML or XML'}, not JSON.`, code);
   let plain: Json;
   try {
     plain = JSON.parse(text) as Json;

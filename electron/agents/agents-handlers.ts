@@ -1,0 +1,134 @@
+import type { agentsApi } from '../../shared/api/agents';
+import type { Handlers } from '../../shared/api/method';
+import { typedUrl } from '../../shared/card/address';
+import type { ExtendedCard } from '../../shared/card/card-report';
+import { httpUrl } from '../../shared/card/hosts';
+import { parseDocument } from '../../shared/card/parse-document';
+import { readCard } from '../../shared/card/read-card';
+import { isJsonObject } from '../../shared/json/json';
+import { essenceOf, headerValue } from '../../shared/protocol/wire';
+import { UserError } from '../../shared/user-error';
+import type { Core } from '../engine/core';
+import { agentOf } from './agents';
+import { fetchKeySet, fetchNamed, isCardOrigin, parseKeys } from './card-keys';
+import type { HeldCard } from './card-store';
+import { fetchExtendedCard } from './extended-card';
+import { inspectCard, reportOn, withLegacyCard } from './inspect-card';
+import { listCatalogue } from './list-catalogue';
+import { distrustKey, listTrustedKeys, trustKeys } from './trusted-keys';
+
+/** A server that accepts the connection and never answers must not leave Connect spinning. */
+const patience = (): AbortSignal => AbortSignal.timeout(30_000);
+
+export function handlers(core: Core): Handlers<typeof agentsApi> {
+  const { agents } = core;
+  // An extended card lasts as long as the sign-in, and never reaches the list on disk (§13.3).
+  const extended = new Map<string, { publicText: string; card: ExtendedCard }>();
+  const icons = new Map<string, string>();
+  const changed = (): void => core.emit('agentsChanged', undefined);
+
+  async function refresh(input: string, force?: boolean): Promise<HeldCard> {
+    const options = { force, signal: patience() };
+    const held = await agents.refresh(input, options);
+    return withLegacyCard(core, held, options);
+  }
+
+  async function fetchExtended(address: string): Promise<void> {
+    const held = await agents.held(address);
+    const card = await fetchExtendedCard(core, held, { signal: patience() });
+    extended.set(held.address, { publicText: held.text, card });
+    changed();
+  }
+
+  async function followSignIn(address: string): Promise<void> {
+    const held = await agents.store.get(address);
+    if (!held || !readCard(held.text).capabilities.extendedAgentCard) return;
+    if (await core.access.isSignedIn(address)) return fetchExtended(address);
+    if (extended.delete(address)) changed();
+  }
+  // A failure here shows when the user opens the extended card and asks for it.
+  core.on(
+    'authChanged',
+    ({ address }) => void followSignIn(address).catch(() => extended.delete(address) && changed()),
+  );
+
+  return {
+    async connect({ address }) {
+      const held = await refresh(address);
+      await agents.store.addToList(held.address);
+      changed();
+      return agentOf(held);
+    },
+
+    list: async () => (await agents.store.listed()).map(agentOf),
+
+    async remove({ address }) {
+      await agents.store.remove(address);
+      await core.access.profiles.forget(address);
+      extended.delete(address);
+      changed();
+    },
+
+    async view({ address }) {
+      const held = await agents.held(address);
+      const known = extended.get(held.address);
+      const current = known && readCard(known.publicText).version === readCard(held.text).version;
+      return { ...(await inspectCard(core, held)), extended: current ? known.card : undefined };
+    },
+
+    async refresh({ address, force }) {
+      await refresh(address, force);
+      if (force) icons.clear();
+      changed();
+    },
+
+    async check({ address, text }) {
+      if (!isJsonObject(parseDocument(text, 'The source', 'usage'))) {
+        throw new UserError('The source is not a JSON object, as a card must be.', 'usage');
+      }
+      return reportOn(core, await agents.held(address), text);
+    },
+
+    setOverrides: ({ address, overrides }) =>
+      agents.setOverrides(
+        address,
+        Object.fromEntries(Object.entries(overrides).map(([written, url]) => [written, typedUrl(url).href])),
+      ),
+
+    fetchExtended: ({ address }) => fetchExtended(address),
+
+    fetchCard: async ({ address }) => (await agents.refresh(address, { signal: patience() })).text,
+
+    async icon({ address, asked = false }) {
+      const held = await agents.held(address);
+      const url = httpUrl(readCard(held.text).iconUrl || undefined, held.served?.url);
+      if (!url) return undefined;
+      if (!icons.has(url.href) && (asked || isCardOrigin(held, url))) {
+        const { headers, body } = await fetchNamed(core, held.address, url, asked);
+        const type = essenceOf(headerValue(headers, 'content-type'));
+        if (!/^image\/[\w.+-]+$/.test(type)) throw new UserError(`The icon at ${url.href} is not an image.`);
+        icons.set(url.href, `data:${type};base64,${Buffer.from(body).toString('base64')}`);
+      }
+      return icons.get(url.href);
+    },
+
+    catalogue: async ({ address }) => listCatalogue(await agents.read(address, { signal: patience() })),
+
+    async fetchKeys({ address, jku }) {
+      const set = await fetchKeySet(core, address, jku, true);
+      const others = (await agents.held(address)).keySets?.filter((other) => other.jku !== jku) ?? [];
+      await agents.store.update(address, { keySets: [...others, set] });
+      changed();
+    },
+
+    trustedKeys: () => listTrustedKeys(core),
+
+    async trustKeys({ text, agent }) {
+      const keys = await parseKeys(text, 'The key file');
+      await trustKeys(core, keys, agent);
+      return keys.length;
+    },
+
+    distrustKey: (key) => distrustKey(core, key),
+  };
+}

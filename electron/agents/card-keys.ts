@@ -1,0 +1,107 @@
+import { NO_BYTES } from '../../shared/bytes';
+import { httpUrl, isLoopbackHost } from '../../shared/card/hosts';
+import { decodeDocument, MAX_DOCUMENT_BYTES, parseDocument } from '../../shared/card/parse-document';
+import { readKeys } from '../../shared/card/signature/read-keys';
+import type { PublicKey, TrustedKey } from '../../shared/card/signature/signature-check';
+import type { KeySources } from '../../shared/card/signature/verify-signatures';
+import { excerpt } from '../../shared/format';
+import { messageOf, UserError } from '../../shared/user-error';
+import type { Core } from '../engine/core';
+import { fetchRecorded, type Fetched } from '../transports/fetch-recorded';
+import type { HeldCard } from './card-store';
+
+/** Loopback names count as one host. */
+export function isCardOrigin({ served }: HeldCard, target: URL): boolean {
+  if (!served) return false;
+  const card = new URL(served.url);
+  if (isLoopbackHost(card.hostname) && isLoopbackHost(target.hostname)) card.hostname = target.hostname;
+  return card.origin === target.origin;
+}
+
+/** Fetches something that a card names. It carries no credentials, and unless `asked` it stays on its origin. */
+export async function fetchNamed(
+  core: Core,
+  address: string,
+  url: URL,
+  asked: boolean,
+  signal?: AbortSignal,
+): Promise<Fetched> {
+  const reply = await fetchRecorded(core.agents.record(address), {
+    source: 'download',
+    request: { method: 'GET', url: url.href, headers: [], body: NO_BYTES },
+    connection: await core.access.connectionFor(address),
+    signal: signal ?? AbortSignal.timeout(10_000),
+    limit: MAX_DOCUMENT_BYTES,
+    redirects: asked ? undefined : 'same-origin',
+  });
+  if (reply.status !== 200) throw new UserError(`${excerpt(url.href, 100)} answered with status ${reply.status}.`);
+  return reply;
+}
+
+/** The keys in a JWKS, one JWK, or a PEM public key or certificate. */
+export async function parseKeys(text: string, what: string): Promise<PublicKey[]> {
+  let keys: PublicKey[];
+  if (/^\s*-----BEGIN/.test(text)) {
+    const { createPublicKey } = await import('node:crypto');
+    try {
+      keys = readKeys({ ...createPublicKey(text.trim()).export({ format: 'jwk' }) } as Record<string, string>);
+    } catch (error) {
+      throw new UserError(`${what} is not a PEM key that can be read: ${messageOf(error)}.`, 'usage');
+    }
+  } else {
+    keys = readKeys(parseDocument(text, what, 'usage'));
+  }
+  if (keys.length === 0) throw new UserError(`${what} holds no RSA, EC or OKP public key.`, 'usage');
+  return keys;
+}
+
+export interface KeyOptions {
+  /** Trusted for this check only. */
+  keys?: PublicKey[];
+  /** Fetches keys from any origin. */
+  anyOrigin?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A key set as it was fetched, or why it could not be. */
+export type KeySet = { jku: string } & ({ keys: PublicKey[] } | { problem: string });
+
+export async function fetchKeySet(
+  core: Core,
+  address: string,
+  jku: string,
+  asked: boolean,
+  signal?: AbortSignal,
+): Promise<KeySet> {
+  try {
+    const url = httpUrl(jku);
+    if (!url) throw new UserError(`“${excerpt(jku, 100)}” is not an http or https URL.`);
+    const what = `The reply from ${excerpt(jku, 100)}`;
+    const { body } = await fetchNamed(core, address, url, asked, signal);
+    return { jku, keys: await parseKeys(decodeDocument(body, what), what) };
+  } catch (error) {
+    return { jku, problem: `The keys could not be fetched. ${messageOf(error)}` };
+  }
+}
+
+/** Where the keys for one card come from. Key sets that it fetches are added to `held.keySets`. */
+export function keySources(core: Core, held: HeldCard, trusted: TrustedKey[], options: KeyOptions = {}): KeySources {
+  const { address } = held;
+  return {
+    trusted: [
+      ...(options.keys ?? []).map((key) => ({ key, agent: address })),
+      ...trusted.filter(({ agent }) => agent === undefined || agent === address),
+    ],
+    async fetchKeys(jku) {
+      let set = held.keySets?.find((candidate) => candidate.jku === jku);
+      if (!set) {
+        const url = httpUrl(jku);
+        if (url && !options.anyOrigin && !isCardOrigin(held, url)) return undefined;
+        set = await fetchKeySet(core, address, jku, options.anyOrigin ?? false, options.signal);
+        held.keySets = [...(held.keySets ?? []), set];
+      }
+      if ('problem' in set) throw new UserError(set.problem);
+      return set.keys;
+    },
+  };
+}

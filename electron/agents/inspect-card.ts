@@ -1,0 +1,61 @@
+import { readRoutes } from '../../shared/card/agent';
+import type { CardReport, CardView } from '../../shared/card/card-report';
+import { checkCard } from '../../shared/card/check-card';
+import { Located } from '../../shared/card/located';
+import { readInterfaces } from '../../shared/card/read-interfaces';
+import { parseJson } from '../../shared/json/json';
+import type { Core } from '../engine/core';
+import { agentOf } from './agents';
+import { keySources, type KeyOptions } from './card-keys';
+import type { HeldCard } from './card-store';
+import { askAgent, readReply, type FetchOptions } from './discover-card';
+import { listTrustedKeys } from './trusted-keys';
+
+const MASKED = 'The saved copy has a secret masked, so its signatures cannot be checked. Refresh the card.';
+
+/** Checks a card of this agent: the one that is held, an edited copy or the extended one. */
+export async function reportOn(
+  core: Core,
+  held: HeldCard,
+  text: string,
+  options: KeyOptions & { masked?: boolean } = {},
+): Promise<CardReport> {
+  const isHeld = text === held.text;
+  const masked = options.masked ?? (isHeld && held.masked);
+  const signatures = new Located(parseJson(text)).get('signatures').items;
+  const report = await checkCard(text, {
+    cardUrl: held.served?.url,
+    served: isHeld ? held.served : undefined,
+    legacyText: isHeld ? held.legacyText : undefined,
+    keys: masked || signatures.length === 0 ? undefined : keySources(core, held, await listTrustedKeys(core), options),
+    isKnownSecret: (value) => core.secrets.appearsIn(value) || (!!masked && value.includes('*'.repeat(8))),
+  });
+  if (!masked) return report;
+  return {
+    ...report,
+    signatures: signatures.map(() => ({ verified: false, verdict: 'key-unavailable', detail: MASKED })),
+  };
+}
+
+/** Checks the card that is held, and keeps any keys that this had to fetch. */
+export async function inspectCard(core: Core, held: HeldCard, options?: KeyOptions): Promise<CardView> {
+  const { address, text, served, previous, overrides, keySets } = held;
+  const report = await reportOn(core, held, text, options);
+  if (held.keySets !== keySets) await core.agents.store.update(address, { keySets: held.keySets });
+  const routes = readRoutes(new Located(parseJson(text)), { cardUrl: served?.url, overrides });
+  return { ...report, agent: agentOf(held), routes, served, previous };
+}
+
+/** A server that varies its card by version is asked once more, as a 0.3 client would ask. */
+export async function withLegacyCard(core: Core, held: HeldCard, options: FetchOptions = {}): Promise<HeldCard> {
+  const { address, served, askedUrl, typedUrl } = held;
+  if (!askedUrl || held.legacyText || !/a2a-version/i.test(served?.vary ?? '')) return held;
+  if (!readInterfaces(new Located(parseJson(held.text))).some(({ version }) => version === '0.3')) return held;
+  const url = typedUrl ? askedUrl.split('?', 1)[0] + new URL(typedUrl).search : askedUrl;
+  const headers = [...(options.headers ?? []), ['A2A-Version', ''] as [string, string]];
+  const reply = await askAgent(core, core.agents.record(address), address, url, { ...options, headers });
+  const legacyText = readReply(reply, askedUrl, false);
+  if (typeof legacyText !== 'string') return held;
+  await core.agents.store.update(address, { legacyText });
+  return { ...held, legacyText };
+}
