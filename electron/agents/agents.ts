@@ -3,6 +3,7 @@ import { diffCards } from '../../shared/card/diff-cards';
 import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
 import { isJsonObject } from '../../shared/json/json';
 import { UserError } from '../../shared/user-error';
+import { wakeDemo } from '../demo/wake-demo';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { CardStore, type HeldCard } from './card-store';
@@ -131,6 +132,7 @@ export class Agents {
   ): Promise<Document> {
     const { address } = location;
     const typedUrl = location.url === address ? held?.typedUrl : location.url;
+    await wakeDemo(this.core, address);
     const url = typedUrl ?? address;
     const found = await discoverCard(this.core, this.record(address), { address, url }, held, options);
     return { address, typedUrl, ...found };

@@ -56,7 +56,7 @@ export async function fetchExtendedCard(core: Core, held: HeldCard, options: Opt
   const report = await reportOn(core, held, text, { ...options, masked });
 
   const findings = new CardFindings(report.findings);
-  const { items } = await core.recorder.exchanges({ recordingId, offset: 0, limit: 100 });
+  const { items } = await core.recorder.exchanges(recordingId, 0, 100);
   const cached = headerValue(items.at(-1)?.response?.headers ?? [], 'cache-control') !== undefined;
   if (!cached && binding === 'rest' && version === '1.0' && !isLoopbackHost(new URL(endpoint.url).hostname)) {
     findings.report('extended-card/no-cache-headers', 'The extended card is served without Cache-Control.');

@@ -1,6 +1,8 @@
 import { excerpt } from '../format';
-import { parseJson, stringifyJson, type Json } from '../json/json';
+import { isJsonObject, parseJson, stringifyJson, type Json } from '../json/json';
 import { Located } from './located';
+import { normaliseCard } from './read-card';
+import { generationOf } from './read-interfaces';
 
 export interface CardChange {
   kind: 'added' | 'removed' | 'changed';
@@ -54,4 +56,18 @@ export function unmovedVersion(before: string, after: string): string | undefine
   const [was, is] = [before, after].map((text) => new Located(parseJson(text)).get('version').text);
   if (was !== is || !is) return undefined;
   return `The card changed, but its version is still ${excerpt(is, 40)}, so clients that go by the version keep the old one.`;
+}
+
+/** Two cards laid out alike. Cards of different versions are both put in 1.0 form, so that only real differences show. */
+export function comparable(before: string, after: string): [before: string, after: string] {
+  const [a, b] = [parseJson(before), parseJson(after)];
+  const alike = (generationOf(new Located(a)) === '1.0') === (generationOf(new Located(b)) === '1.0');
+  const layOut = (card: Json): string => stringifyJson(sorted(alike ? card : normaliseCard(card)), 2);
+  return [layOut(a), layOut(b)];
+}
+
+function sorted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sorted);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.keys(value).sort().map((key) => [key, sorted(value[key])]));
 }
