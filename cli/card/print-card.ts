@@ -13,7 +13,11 @@ export interface Comparison {
 }
 
 const LABEL_WIDTH = 14;
-const USABLE: Record<string, [string, Style]> = { yes: ['usable', 'green'], partly: ['usable if lenient', 'yellow'], no: ['not usable', 'red'] };
+const USABLE: Record<string, [string, Style]> = {
+  yes: ['usable', 'green'],
+  partly: ['usable if lenient', 'yellow'],
+  no: ['not usable', 'red'],
+};
 
 export function printCard(view: CardView, comparison: Comparison | undefined, mask: (text: string) => string): void {
   const { agent, routes, served, clients, signatures, findings } = view;
@@ -21,9 +25,15 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
   // One line each, so that no card can forge a row.
   const line = (text: string): string => inert(excerpt(mask(text), 400));
   const rows = (label: string, values: (string | undefined | false)[]): void =>
-    values.filter(Boolean).forEach((value, index) => print(styled('dim', (index ? '' : label).padEnd(LABEL_WIDTH)) + value));
+    values
+      .filter(Boolean)
+      .forEach((value, index) => print(styled('dim', (index ? '' : label).padEnd(LABEL_WIDTH)) + value));
 
-  print([styled('bold', line(agent.name)), line(card.version), styled('dim', `A2A ${agent.generation}`)].filter(Boolean).join('  '));
+  print(
+    [styled('bold', line(agent.name)), line(card.version), styled('dim', `A2A ${agent.generation}`)]
+      .filter(Boolean)
+      .join('  '),
+  );
   if (card.description) print(line(card.description));
   print();
   rows('Provider', [card.provider && line(`${card.provider.organization} ${card.provider.url}`)]);
@@ -42,20 +52,38 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
     }),
   );
   if (served) {
-    const caching = [served.cacheControl, served.etag && `ETag ${served.etag}`, served.status === 304 && 'not modified'];
+    const caching = [
+      served.cacheControl,
+      served.etag && `ETag ${served.etag}`,
+      served.status === 304 && 'not modified',
+    ];
     rows('Caching', [line(caching.filter(Boolean).join(' · ') || 'no headers')]);
   }
   const { streaming, pushNotifications, extendedAgentCard, extensions = [] } = card.capabilities;
-  const offered = [streaming && 'streaming', pushNotifications && 'push notifications', extendedAgentCard && 'extended card'];
+  const offered = [
+    streaming && 'streaming',
+    pushNotifications && 'push notifications',
+    extendedAgentCard && 'extended card',
+  ];
   rows('Capabilities', [offered.filter(Boolean).join(', ') || 'none']);
-  rows('Extensions', extensions.map(({ uri, required }) => line(uri + (required ? ' (required)' : ''))));
+  rows(
+    'Extensions',
+    extensions.map(({ uri, required }) => line(uri + (required ? ' (required)' : ''))),
+  );
   rows('Takes', [line(card.defaultInputModes.join(', '))]);
   rows('Gives', [line(card.defaultOutputModes.join(', '))]);
   rows('Security', [
-    card.securityRequirements?.length ? line(`needs ${describeRequirements(card.securityRequirements)}`) : 'no sign-in required',
+    card.securityRequirements?.length
+      ? line(`needs ${describeRequirements(card.securityRequirements)}`)
+      : 'no sign-in required',
     ...Object.entries(card.securitySchemes ?? {}).map(([name, scheme]) => line(`${name}: ${describeScheme(scheme)}`)),
   ]);
-  rows('Skills', card.skills.map(({ id, name, description }) => `${line(name || id)}  ${styled('dim', line(excerpt(description, 100)))}`));
+  rows(
+    'Skills',
+    card.skills.map(
+      ({ id, name, description }) => `${line(name || id)}  ${styled('dim', line(excerpt(description, 100)))}`,
+    ),
+  );
   rows(
     'Signatures',
     signatures.length === 0
@@ -65,7 +93,8 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
           line(detail),
         ]),
   );
-  if (signatures.some(({ keysWithheld }) => keysWithheld)) rows('', ['Add --fetch-keys to fetch them, or give a key with --jwks.']);
+  if (signatures.some(({ keysWithheld }) => keysWithheld))
+    rows('', ['Add --fetch-keys to fetch them, or give a key with --jwks.']);
   for (const { version, usable, reason } of clients) {
     const [word, style] = USABLE[usable]!;
     rows(`${version} client`, [`${styled(style, word)}. ${line(reason)}`]);

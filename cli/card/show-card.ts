@@ -18,7 +18,7 @@ import type { Header, Version } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { RequestOptions } from '../options';
-import { findingsJson, inert, print, printFailure } from '../output';
+import { findingsJson, inert, print, printNote } from '../output';
 import { withCore } from '../with-core';
 import { printCard, printCatalogue, type Comparison } from './print-card';
 
@@ -43,12 +43,17 @@ export function showCard(input: string, options: CardOptions): Promise<void> {
     const version: Header[] = options.protocol === '0.3' ? [['A2A-Version', '0.3']] : [];
     const headers = [...version, ...(options.header ?? [])];
     try {
-      await run(core, input, options, { headers, force: options.refresh, signal: AbortSignal.any([interrupted, limit]) });
+      await run(core, input, options, {
+        headers,
+        force: options.refresh,
+        signal: AbortSignal.any([interrupted, limit]),
+      });
     } catch (error) {
       if (!(error instanceof UserError) || !['no-card', 'transport'].includes(error.code)) throw error;
-      printFailure(error, options.json ?? false, [
-        { rule: 'card/unavailable', level: 'error', message: error.message, pointer: '', count: 1 },
-      ]);
+      const { message, details } = error;
+      const findings = [{ rule: 'card/unavailable', level: 'error', message, pointer: '', count: 1 }];
+      if (options.json) print(JSON.stringify({ error: { name: details?.name ?? 'NoCardError', message }, findings }));
+      printNote('error', message);
       process.exitCode = 1;
     }
   });
@@ -58,7 +63,9 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
   const { agents, secrets } = core;
   const startedAt = Date.now();
   const printJson = (value: object): void => print(secrets.maskText(stringifyJson(value, 2)));
-  const keys = await Promise.all((options.jwks ?? []).map(async (path) => parseKeys(await readDocumentFile(path), path)));
+  const keys = await Promise.all(
+    (options.jwks ?? []).map(async (path) => parseKeys(await readDocumentFile(path), path)),
+  );
   const checking = { keys: keys.flat(), anyOrigin: options.fetchKeys, signal: fetching.signal };
 
   const document = await agents.read(input, fetching);
@@ -98,7 +105,13 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
   if (!options.json) return printCard(view, comparison, secrets.maskText);
   printJson({
     card: readCard(agent.card),
-    signatures: signatures.map(({ kid = null, verified, verdict, detail, unsigned }) => ({ kid, verified, verdict, detail, unsigned })),
+    signatures: signatures.map(({ kid = null, verified, verdict, detail, unsigned }) => ({
+      kid,
+      verified,
+      verdict,
+      detail,
+      unsigned,
+    })),
     clients,
     fetchedFrom: agent.cardUrl ?? agent.address,
     callsGoTo: agent.endpoints.map(({ url, binding, version }) => ({ url, binding, version })),
@@ -123,6 +136,7 @@ function overridesFor({ text, served, overrides }: HeldCard, wanted: string): Ov
   if (wanted === 'card') return {};
   const routes = readRoutes(new Located(parseJson(text)), { cardUrl: served?.url });
   if (wanted !== 'origin') return { ...overrides, [routes[0]!.written]: typedUrl(wanted).href };
-  if (!served) throw new UserError('This card was not fetched from a server, so it has no origin. Give a URL.', 'usage');
+  if (!served)
+    throw new UserError('This card was not fetched from a server, so it has no origin. Give a URL.', 'usage');
   return overridesToCardOrigin(routes, served.url);
 }
