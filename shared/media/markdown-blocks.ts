@@ -5,6 +5,8 @@ import { cutInLine } from './text-blocks';
 const ENOUGH = 1000;
 /** Past this it ends even inside a list, table or fence, so that parsing one block never stalls the window. */
 export const MOST = 3000;
+/** A line costs the parser about as much as this many characters. */
+const LINE_WEIGHT = 15;
 
 const FENCE = /^(\s*)(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;
@@ -23,6 +25,7 @@ export class MarkdownBlocks {
   private readonly definitions = new Map<string, string>();
   private readonly lineFeeds = createLineFeeds();
   private current: MarkdownBlock = { text: '', lead: '' };
+  private weight = 0;
   private partial = '';
   private previous = '';
   private fence?: { marks: string; opening: string };
@@ -57,21 +60,23 @@ export class MarkdownBlocks {
   }
 
   private addLine(line: string): void {
-    const { length } = this.current.text;
+    const { weight } = this;
     const startsAfresh = !this.fence && this.previous.trim() === '' && /^\S/.test(line);
     const startsItem = !this.fence && LIST_ITEM.test(line);
     const isRule = !this.fence && TABLE_RULE.test(line);
     const closesFence = this.fence && line.trim().startsWith(this.fence.marks) && /^\s*(?:`+|~+)\s*$/.test(line);
     if (line.trim() === '') this.tableHead = '';
 
-    const atBreak = startsItem ? length > MOST * 0.8 : startsAfresh && length > ENOUGH;
+    const atBreak = startsItem ? weight > MOST * 0.8 : startsAfresh && weight > ENOUGH;
     // A table's rule stays with its header, and a closing fence with its code.
-    const tooLong = length > 0 && length + line.length > (isRule || closesFence ? 2 * MOST : MOST);
+    const tooLong = weight > 0 && weight + line.length > (isRule || closesFence ? 2 * MOST : MOST);
     if (atBreak || tooLong) {
       this.finished.push(this.current);
       this.current = { text: '', lead: this.fence?.opening ?? this.tableHead };
+      this.weight = 0;
     }
     this.current.text += line;
+    this.weight += line.length + (this.fence ? 0 : LINE_WEIGHT);
 
     if (closesFence) this.fence = undefined;
     else if (isRule) this.tableHead ||= this.previous + line;

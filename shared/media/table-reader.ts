@@ -2,6 +2,8 @@ import Papa from 'papaparse';
 import { createLineFeeds } from './line-feeds';
 
 export const MAX_TABLE_ROWS = 1_000_000;
+/** An unfinished row is parsed again with each piece, so its length needs a limit. */
+export const MAX_ROW_CHARACTERS = 250_000;
 /** The delimiter is settled once this many characters have arrived. */
 const SAMPLE = 16_384;
 // On a tie the comma loses, because it also stands in decimals and sentences.
@@ -25,6 +27,10 @@ export class TableReader {
     return Math.min(this.rows.length + this.lastRows.length, MAX_TABLE_ROWS);
   }
 
+  get endsInLongRow(): boolean {
+    return this.pending.length > MAX_ROW_CHARACTERS;
+  }
+
   /** The index of the first row with a quote that is stray or never closed. */
   get badQuote(): number | undefined {
     return this.badQuoteRow ?? this.lastBadQuoteRow;
@@ -45,7 +51,7 @@ export class TableReader {
   }
 
   push(more: string): void {
-    if (this.rows.length >= MAX_TABLE_ROWS) return;
+    if (this.rows.length >= MAX_TABLE_ROWS || this.endsInLongRow) return;
     this.pending += this.lineFeeds(more);
     let text = this.pending;
     if (!this.settled) {

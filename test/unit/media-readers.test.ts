@@ -113,6 +113,12 @@ describe('tables', () => {
     ).toEqual(['stop/km', 'Hut/4,50', 'Gap/8,60']);
   });
 
+  it('stops in a row that never ends', () => {
+    const table = read(new TableReader(','), `a,b\n${'1,'.repeat(1e6)}`, 65_536);
+    expect([table.endsInLongRow, table.count]).toEqual([true, 2]);
+    expect(table.columns).toBeLessThan(200_000);
+  });
+
   it('finds the row of an unclosed quote', () => {
     expect(read(new TableReader(','), 'a,b\n\n1,2\n3,"4\n5,6').badQuote).toBe(2);
   });

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { formatCount } from '../../../shared/format';
-import { MAX_TABLE_ROWS, TableReader } from '../../../shared/media/table-reader';
+import { MAX_ROW_CHARACTERS, MAX_TABLE_ROWS, TableReader } from '../../../shared/media/table-reader';
 import { classes, Pending, VirtualList } from '../../ui';
 import styles from '../data.module.css';
 import { Detail, DETAIL_CHARACTERS, RowText } from '../detail';
@@ -64,6 +64,9 @@ export default function TableViewer(props: ViewerProps): ReactNode {
         />
       )}
       {table.count === MAX_TABLE_ROWS && <Remark text={`These are the first ${formatCount(MAX_TABLE_ROWS)} rows.`} />}
+      {table.endsInLongRow && (
+        <Remark text={`The table stops in a row of over ${formatCount(MAX_ROW_CHARACTERS)} characters.`} />
+      )}
       {table.columns > MOST_COLUMNS && <Remark text={`These are the first ${formatCount(MOST_COLUMNS)} columns.`} />}
       {title.length > 0 && (
         <p className={styles.title}>
