@@ -15,7 +15,6 @@ export async function startInTab(tabId: string, makeRequest: () => CallRequest |
   if (useActivity.getState()[tabId]?.starting) return;
   setActivity(tabId, { starting: true, refusal: undefined });
   try {
-    const agent = requestData(tabId)?.draft.agent;
     const request = await makeRequest();
     const { recordingId, exchange } = await withRecovery(await withFilesInlined(request), (whole) =>
       host.engine.calls.start(whole),
@@ -46,7 +45,7 @@ export async function requestOfTab(tabId: string): Promise<CallRequest> {
 }
 
 export function sendDraft(tabId: string): Promise<void> {
-  return startInTab(tabId, () => requestOfTab(tabId));
+  return startInTab(tabId, () => requestOfTab(tabId), requestData(tabId)?.draft.agent);
 }
 
 export type MessageIdChoice = 'new' | 'same';

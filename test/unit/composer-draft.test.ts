@@ -28,6 +28,7 @@ import {
   withPartMoved,
   withPartsAdded,
 } from '../../renderer/composer/draft/parts';
+import { withAgent } from '../../renderer/composer/draft/with-agent';
 import { OPERATIONS } from '../../shared/protocol/wire';
 import type { Overview, State } from '../../shared/recording/views';
 
@@ -80,6 +81,26 @@ describe('editing', () => {
     expect(paramAt(get, ['id'])).toBe('task-1');
     expect(JSON.parse(list.params)).toEqual({ taskId: 'task-2' });
     expect(withOperation(list, 'SendStreamingMessage').params).toBe(draftOf().params);
+  });
+
+  test('credentials and consent stay behind when the request moves to another agent', () => {
+    const draft: Draft = {
+      ...draftOf(),
+      url: 'http://127.0.0.1:3',
+      auth: { type: 'bearer', token: 't' },
+      allowOrigins: [agent],
+      headers: [
+        ['X-Api-Key', 'k'],
+        ['Cookie', 'a=b'],
+        ['X-Trail', 'north'],
+      ],
+    };
+    expect(withAgent(draft, { address: 'http://127.0.0.1:2', streaming: true })).toEqual({
+      ...draftOf(),
+      agent: 'http://127.0.0.1:2',
+      operation: 'SendStreamingMessage',
+      headers: [['X-Trail', 'north']],
+    });
   });
 
   test.each(['wait', 'stream', 'poll', 'push'] as const)('mode %s reads back', (mode) => {

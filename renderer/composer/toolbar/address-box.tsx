@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Agent } from '../../../shared/card/agent';
 import { useAgents } from '../../app/agent-store';
 import { updateTab } from '../../app/tab-store';
-import { Button, IconButton, Menu, revealInvisible, type MenuItem } from '../../ui';
-import { defaultOperation, sendsMessage } from '../draft/draft';
+import { Button, IconButton, Menu, revealInvisible, toast, type MenuItem } from '../../ui';
+import { withAgent } from '../draft/with-agent';
 import { TextField } from '../fields/text-field';
 import type { RequestData } from '../request-data';
 import { useComposer } from '../use-composer';
@@ -27,12 +27,13 @@ export function AddressBox({ direct }: { direct: boolean }): ReactNode {
   }
 
   function switchTo(other: Agent | undefined): void {
-    const operation =
-      other && sendsMessage(draft.operation) && !draft.follow ? defaultOperation(other) : draft.operation;
-    // What was agreed, or typed as a credential, for one agent is not for another.
-    const reset = { binding: undefined, version: undefined, url: undefined, tenant: undefined, wire: undefined };
-    updateTab<RequestData>(tabId, { direct: !other });
-    update({ ...reset, allowOrigins: undefined, auth: undefined, agent: other?.address ?? '', operation });
+    const switched = withAgent(draft, other);
+    updateTab<RequestData>(tabId, { direct: !other, draft: switched });
+    if (draft.auth || draft.wire || draft.headers?.length !== switched.headers?.length) {
+      toast('Credentials and raw edits were left behind with the other agent.', {
+        undo: () => updateTab<RequestData>(tabId, { direct, draft }),
+      });
+    }
   }
 
   const items: MenuItem[] = [
