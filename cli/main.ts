@@ -2,17 +2,15 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../package.json';
 import { messageOf, UserError } from '../shared/user-error';
+import { COMMANDS } from './commands';
 import { printFailure } from './output';
-
-/** Each file defines its options, and loads the code behind them only when it runs. */
-const commands = import.meta.glob<{ define(program: Command): void }>('./commands/*.ts', { eager: true });
 
 const program = new Command('a2a-lens')
   .description(description)
   .version(version)
   .exitOverride()
   .showSuggestionAfterError();
-for (const { define } of Object.values(commands)) define(program);
+for (const { define } of COMMANDS) define(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
