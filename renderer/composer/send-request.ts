@@ -11,7 +11,11 @@ import { prepareRequest, withRecovery } from './prepare-request';
 import { requestData, setActivity, useActivity, type RequestData } from './request-data';
 
 /** Starts a call and shows its recording in the tab. A refusal is shown in the tab as well. */
-export async function startInTab(tabId: string, makeRequest: () => CallRequest | Promise<CallRequest>): Promise<void> {
+export async function startInTab(
+  tabId: string,
+  makeRequest: () => CallRequest | Promise<CallRequest>,
+  agent = requestData(tabId)?.agent,
+): Promise<void> {
   if (useActivity.getState()[tabId]?.starting) return;
   setActivity(tabId, { starting: true, refusal: undefined });
   try {
