@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
@@ -44,11 +43,7 @@ export default defineConfig(({ mode }) => ({
         copyPublicDir: false,
         license,
         rolldownOptions: {
-          input: Object.fromEntries(
-            Object.entries(NODE_ENTRIES)
-              .map(([name, path]) => [name, `${here}/${path}`] as const)
-              .filter(([, path]) => existsSync(path)),
-          ),
+          input: Object.fromEntries(Object.entries(NODE_ENTRIES).map(([name, path]) => [name, `${here}/${path}`])),
           // One flat folder, so that `new URL('./worker.js', import.meta.url)` is right in every chunk.
           output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false },
         },
@@ -89,9 +84,7 @@ export default defineConfig(({ mode }) => ({
         test: {
           name: 'interop',
           include: ['test/interop/**/*.test.ts'],
-          globalSetup: ['test/support/build-node.ts', 'test/interop/global-setup.ts'].filter((path) =>
-            existsSync(path),
-          ),
+          globalSetup: ['test/support/build-node.ts', 'test/interop/global-setup.ts'],
         },
       },
     ],
