@@ -53,6 +53,7 @@ describe.each(BINDINGS)('on %s', (binding) => {
   });
 
   test('events after a malformed one count', async () => {
+    const rule = binding === 'grpc' ? 'data/invalid-encoding' : 'stream/bad-event';
     const bad = binding === 'grpc' ? Buffer.from([0, 0, 0, 0, 2, 0x0a, 0x7f]) : 'data: {"oops\n\n';
     const { url: agent } = await scripted(
       (call) => (
@@ -63,7 +64,7 @@ describe.each(BINDINGS)('on %s', (binding) => {
       ),
     );
     const { json, rules, outcome } = await callAgent(testCore(), { agent, binding });
-    expect([outcome.task?.state, artifactTexts(json), rules]).toEqual(['completed', ['late'], ['stream/bad-event']]);
+    expect([outcome.task?.state, artifactTexts(json), rules]).toEqual(['completed', ['late'], [rule]]);
   });
 
   test('Stop and a time limit both hang up on a silent agent', async () => {
