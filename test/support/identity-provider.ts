@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createLocalJWKSet, exportJWK, generateKeyPair, jwtVerify } from 'jose';
+import { exportJWK, generateKeyPair, jwtVerify } from 'jose';
 import Provider from 'oidc-provider';
 
 export const SERVICE = { clientId: 'nightly-job', clientSecret: 'Gq7+fern/Basalt_0419=' };
@@ -29,7 +29,6 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const { privateKey, publicKey } = await generateKeyPair('ES256', { extractable: true });
-  const keys = createLocalJWKSet({ keys: [await exportJWK(publicKey)] });
   const settings = { consents: true, tokenSeconds: 600 };
   const grants: string[] = [];
   const secrets: string[] = [];
@@ -40,7 +39,12 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
     cookies: { keys: ['for tests only'] },
     clientDefaults: { id_token_signed_response_alg: 'ES256' },
     clients: [
-      { client_id: SERVICE.clientId, client_secret: SERVICE.clientSecret, grant_types: ['client_credentials'], response_types: [] },
+      {
+        client_id: SERVICE.clientId,
+        client_secret: SERVICE.clientSecret,
+        grant_types: ['client_credentials'],
+        response_types: [],
+      },
       {
         client_id: DESKTOP_CLIENT,
         application_type: 'native',
@@ -61,7 +65,16 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
     },
     findAccount: (_context: unknown, accountId: string) => ({ accountId, claims: () => ({ sub: accountId }) }),
     issueRefreshToken: () => true,
-    ttl: { AccessToken: lifetime, ClientCredentials: lifetime, DeviceCode: 600, Grant: 600, IdToken: 600, Interaction: 600, RefreshToken: 600, Session: 600 },
+    ttl: {
+      AccessToken: lifetime,
+      ClientCredentials: lifetime,
+      DeviceCode: 600,
+      Grant: 600,
+      IdToken: 600,
+      Interaction: 600,
+      RefreshToken: 600,
+      Session: 600,
+    },
   });
   provider.use(async (context: any, next: () => Promise<void>) => {
     await next();
@@ -90,7 +103,7 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
     ...{ url, grants, secrets, settings },
     discoveryUrl: `${url}/.well-known/openid-configuration`,
     scopesOf: (token) =>
-      jwtVerify(token, keys, { issuer: url, audience: AUDIENCE }).then(
+      jwtVerify(token, publicKey, { issuer: url, audience: AUDIENCE }).then(
         ({ payload }) => String(payload.scope).split(' '),
         () => undefined,
       ),
@@ -111,7 +124,10 @@ export async function browse(start: string): Promise<string> {
     const response = await fetch(url, { method: body ? 'POST' : 'GET', body, headers, redirect: 'manual' });
     for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0]!, cookie.split(';')[0]!);
     const page = await response.text();
-    const fields = [...page.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map(([, name, value]) => [name!, value!]);
+    const fields = [...page.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)].map(([, name, value]) => [
+      name!,
+      value!,
+    ]);
     const submits = page.includes('name="user_code" value=');
     const next = response.headers.get('location') ?? (submits ? /action="([^"]+)"/.exec(page)?.[1] : undefined);
     if (!next) return page;
