@@ -1,4 +1,4 @@
-import { openTab } from '../app/tab-store';
+import { openTab, updateTab } from '../app/tab-store';
 
 export type CardSection = 'overview' | 'findings' | 'signatures' | 'changes' | 'extended';
 
@@ -7,14 +7,20 @@ export interface CardTabData {
   section?: CardSection;
   /** The source as edited, until it is reverted. */
   draft?: string;
-  /** The address of the card to compare with. */
-  comparedWith?: string;
+  hideSource?: boolean;
 }
 
-export function openCardTab(address: string, { background }: { background?: boolean } = {}): string {
-  return openTab<CardTabData>({ kind: 'card', key: address, data: { address }, background });
+interface CardTabOptions {
+  background?: boolean;
+  section?: CardSection;
+}
+
+export function openCardTab(address: string, { background, section }: CardTabOptions = {}): string {
+  const id = openTab<CardTabData>({ kind: 'card', key: address, data: { address }, background });
+  if (section) updateTab<CardTabData>(id, { section });
+  return id;
 }
 
 export function openCatalogueTab(address: string): void {
-  openTab({ kind: 'catalogue', key: address, data: { address } });
+  openTab({ kind: 'catalogue', data: { address } });
 }

@@ -1,0 +1,116 @@
+import { useMemo, useState, type FormEvent, type ReactNode } from 'react';
+import { diffCards, unmovedVersion } from '../../shared/card/diff-cards';
+import { excerpt } from '../../shared/format';
+import { messageOf } from '../../shared/user-error';
+import { host } from '../host/host';
+import { Badge, Button, Notice, TextInput } from '../ui';
+import { Said, Section, Some } from './parts';
+import styles from './card.module.css';
+
+/** What a card is compared with: its own earlier text, which has `changedAt`, or another card. */
+export interface Baseline {
+  name: string;
+  text: string;
+  changedAt?: number;
+}
+
+interface ChangesProps {
+  text: string;
+  baseline?: Baseline;
+  diff?: [string, string];
+  onCompare(other: Baseline | undefined): void;
+}
+
+export function Changes({ text, baseline, diff, onCompare }: ChangesProps): ReactNode {
+  const unmoved = baseline?.changedAt !== undefined && unmovedVersion(baseline.text, text);
+  return (
+    <>
+      {baseline && diff ? (
+        <Section
+          title={baseline.changedAt ? `Changed, seen ${new Date(baseline.changedAt).toLocaleString()}` : 'Differences'}
+          aside={
+            !baseline.changedAt && (
+              <Button variant="link" size="small" onClick={() => onCompare(undefined)}>
+                Stop comparing
+              </Button>
+            )
+          }
+        >
+          {unmoved && <Notice tone="warning">{unmoved}</Notice>}
+          <ChangeList diff={diff} />
+        </Section>
+      ) : (
+        <Section title="Changes">
+          <p className="muted">The card has not changed since it was first read.</p>
+        </Section>
+      )}
+      <CompareForm onCompare={onCompare} />
+    </>
+  );
+}
+
+const TONES = { added: 'success', removed: 'danger', changed: 'accent' } as const;
+
+export function ChangeList({ diff }: { diff: [string, string] }): ReactNode {
+  const changes = useMemo(() => diffCards(...diff), [diff]);
+  if (changes.length === 0) return <p className="muted">The two cards say the same.</p>;
+  return (
+    <div className={styles.box}>
+      <Some of={changes}>
+        {({ kind, pointer, before, after }) => (
+          <div key={kind + pointer} className={styles.item}>
+            <div className="row">
+              <Badge tone={TONES[kind]}>{kind}</Badge>
+              <code>
+                <Said text={pointer} most={200} />
+              </code>
+            </div>
+            {before && (
+              <code className="muted">
+                − <Said text={before} />
+              </code>
+            )}
+            {after && (
+              <code>
+                + <Said text={after} />
+              </code>
+            )}
+          </div>
+        )}
+      </Some>
+    </div>
+  );
+}
+
+function CompareForm({ onCompare }: Pick<ChangesProps, 'onCompare'>): ReactNode {
+  const [address, setAddress] = useState('');
+  const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: string }>({});
+  const submit = async (event: FormEvent): Promise<void> => {
+    event.preventDefault();
+    setState({ busy: true });
+    try {
+      onCompare({ name: excerpt(address, 60), text: await host.engine.agents.fetchCard({ address }) });
+      setState({});
+    } catch (failure) {
+      setState({ error: messageOf(failure) });
+    }
+  };
+  return (
+    <Section title="Compare with another card">
+      <p className="muted">To see what a gateway rewrites, give the agent’s direct address.</p>
+      <form className="row" onSubmit={submit}>
+        <TextInput
+          mono
+          aria-label="Other card"
+          placeholder="URL, file or JSON"
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
+        />
+        <Button type="submit" busy={busy}>
+          Compare
+        </Button>
+      </form>
+      {error && <Notice tone="danger">{error}</Notice>}
+    </Section>
+  );
+}
