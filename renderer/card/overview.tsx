@@ -7,7 +7,7 @@ import { unmovedVersion } from '../../shared/card/diff-cards';
 import { formatCount } from '../../shared/format';
 import { stringifyJson } from '../../shared/json/json';
 import { Slots } from '../app/registry';
-import { Badge, Button, KeyValue, Notice } from '../ui';
+import { Badge, Button, KeyValue, Notice, useNow } from '../ui';
 import { Addresses } from './addresses';
 import { cardExtensions } from './card-extensions';
 import type { CardSection } from './open-card';
@@ -26,6 +26,7 @@ const RECENT = 24 * 3600 * 1000;
 
 export function Overview({ view, card, report, open }: OverviewProps): ReactNode {
   const { agent, previous } = view;
+  const now = useNow(undefined);
   const { streaming, pushNotifications, extendedAgentCard, extensions = [] } = card.capabilities;
   const errors = report.findings.filter(({ level }) => level === 'error');
   const goTo = (section: CardSection, label: string): ReactNode => (
@@ -49,7 +50,7 @@ export function Overview({ view, card, report, open }: OverviewProps): ReactNode
           <Said text={errors[0]!.message} />
         </Notice>
       )}
-      {previous && Date.now() - previous.changedAt < RECENT && (
+      {previous && now - previous.changedAt < RECENT && (
         <Notice tone="accent" actions={goTo('changes', 'Show changes')}>
           {unmovedVersion(previous.text, agent.card) ?? 'The card has changed since it was first read.'}
         </Notice>

@@ -1,3 +1,4 @@
+import { CARD_RULES } from '../../card/card-rules';
 import type { RuleId } from '../finding';
 import { AUTH_RULES } from './auth-rules';
 import { CLIENT_RULES } from './client-rules';
@@ -12,6 +13,7 @@ import type { Rule, Rules } from './rule';
 export type { Rule };
 
 export const RULES: Rules = {
+  ...CARD_RULES,
   ...TRANSPORT_RULES,
   ...DATA_RULES,
   ...TASK_RULES,
