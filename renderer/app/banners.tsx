@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { messageOf } from '../../shared/user-error';
+import { messageOf, UserError } from '../../shared/user-error';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
 import { Button, IconButton, Notice, UntrustedText } from '../ui';
@@ -41,11 +41,14 @@ function ConnectFailure({ address, error }: { address: string; error: unknown })
     openRequest({ agent: address.trim(), binding: 'grpc' });
     dismiss();
   };
+  const cardless = error instanceof UserError && error.code === 'no-card';
   const actions = (
     <>
-      <Button size="small" onClick={callBare}>
-        Use gRPC without a card
-      </Button>
+      {cardless && (
+        <Button size="small" onClick={callBare}>
+          Use gRPC without a card
+        </Button>
+      )}
       <IconButton icon={X} label="Dismiss" onClick={dismiss} />
     </>
   );

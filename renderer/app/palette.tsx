@@ -22,10 +22,13 @@ interface Entry {
   run(): unknown;
 }
 
+const MENUS = ['Request', 'File', 'View', undefined, 'Help'];
+
 function localEntries(): Record<string, Entry[]> {
   return {
     Commands: enabledCommands()
       .filter(({ id }) => id !== 'view.palette')
+      .toSorted((a, b) => MENUS.indexOf(a.menu) - MENUS.indexOf(b.menu))
       .map((command) => ({ ...command, shortcut: shortcutOf(command) })),
     Tabs: useTabs.getState().tabs.map((tab) => ({
       id: tab.id,

@@ -1,17 +1,15 @@
 import { FolderOpen, Globe, Monitor, Moon, PanelLeft, Search, Sparkles, Sun, Undo2, X } from 'lucide-react';
-import { lazy } from 'react';
 import { host } from '../host/host';
-import { attempt, ErrorBoundary, showDialog, useTheme } from '../ui';
+import { attempt, showDialog, useTheme } from '../ui';
 import { refreshAgents, useAgents } from './agent-store';
 import { delegated, listenForCommands } from './commands';
 import { connect, connectToDemo, useConnection } from './connect';
 import type { Command, Feature } from './feature';
 import { useLayout } from './layout-store';
 import { listenForFiles, pickAndOpen } from './open-files';
+import { Palette } from './palette';
 import { kindOf } from './registry';
 import { activateTab, activeTab, closeTab, reopenTab, useTabs } from './tab-store';
-
-const Palette = lazy(async () => ({ default: (await import('./palette')).Palette }));
 
 const THEME_COMMANDS = (
   [
@@ -96,12 +94,7 @@ export const shellFeature: Feature = {
       icon: Search,
       shortcut: 'Mod+K',
       menu: 'View',
-      run: () =>
-        showDialog((close) => (
-          <ErrorBoundary quiet>
-            <Palette onClose={close} />
-          </ErrorBoundary>
-        )),
+      run: () => showDialog((close) => <Palette onClose={close} />),
     },
     {
       id: 'view.sidebar',

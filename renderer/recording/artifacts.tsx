@@ -1,6 +1,6 @@
 import { Download, File, Package } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
-import { formatBytes, formatCount } from '../../shared/format';
+import { excerpt, formatBytes, formatCount } from '../../shared/format';
 import type { ArtifactView, Content } from '../../shared/recording/views';
 import { host } from '../host/host';
 import { saveAll } from '../previews/save-content';
@@ -48,14 +48,14 @@ export const Artifacts = memo(function Artifacts({
   return (
     <>
       <Picker label="Artifacts" list={list} selected={selected} onSelect={setSelected}>
-        {({ name, artifactId, contents }) => (
+        {({ name, artifactId, description, contents }) => (
           <>
             <File aria-hidden />
             <span className="truncate">
-              <UntrustedText text={name || artifactId} />
+              <UntrustedText text={excerpt(name || artifactId)} />
             </span>
             <span className="grow truncate muted">
-              <UntrustedText text={contents[0]?.mediaType ?? ''} />
+              <UntrustedText text={excerpt(description || contents[0]?.mediaType || '')} />
             </span>
             <span className="muted">{formatBytes(contents.reduce((sum, { size }) => sum + size, 0))}</span>
           </>
@@ -73,11 +73,6 @@ export const Artifacts = memo(function Artifacts({
               Save all
             </Button>
           </div>
-          {artifact.description && (
-            <p className={`${styles.toolbar} muted`}>
-              <UntrustedText text={artifact.description.slice(0, 400)} />
-            </p>
-          )}
           {artifact.contents.length > 0 ? (
             <ContentsView
               key={`${artifact.taskId} ${artifact.artifactId}`}

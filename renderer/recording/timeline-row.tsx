@@ -26,7 +26,15 @@ const LOOKS: Partial<Record<EventKind, { icon: LucideIcon; tone: Tone }>> = {
 };
 const QUIET = new Set<EventKind>(['response', 'heartbeat', 'close']);
 
-export function TimelineRow({ row, onToggle }: { row?: Row; onToggle(row: Row): void }): ReactNode {
+interface TimelineRowProps {
+  /** Undefined until it is loaded. */
+  row?: Row;
+  /** The rows around it come from more than one source, so each says which. */
+  mixed: boolean;
+  onToggle(row: Row): void;
+}
+
+export function TimelineRow({ row, mixed, onToggle }: TimelineRowProps): ReactNode {
   if (!row)
     return (
       <span className={styles.placeholder}>
@@ -76,7 +84,7 @@ export function TimelineRow({ row, onToggle }: { row?: Row; onToggle(row: Row): 
           <span className="truncate">{finding.rule}</span>
         </Badge>
       )}
-      {source !== 'call' && !row.nested && (
+      {(mixed || source === 'poll' || source === 'push') && !row.nested && (
         <span className={styles.source} data-source={source}>
           {source}
         </span>

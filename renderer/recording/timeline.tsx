@@ -1,6 +1,7 @@
 import { ArrowDown, SearchX } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { isStopped } from '../../shared/fold/states';
 import type { Row } from '../../shared/recording/views';
 import { Button, classes, EmptyState, Pending, Split, VirtualList, type VirtualListHandle } from '../ui';
 import { Inspector } from './inspector';
@@ -20,7 +21,9 @@ function selectionOf(row: Row): Selection {
 function latestAnswer(rows: Row[]): Row | undefined {
   const outer = rows.filter((row) => !row.nested && row.source !== 'push');
   return (
-    outer.findLast((row) => ANSWERS.has(row.kind)) ??
+    outer.findLast(
+      (row) => ANSWERS.has(row.kind) || (isStopped(row.state) && row.state !== 'completed' && row.title),
+    ) ??
     outer.findLast((row) => row.kind === 'task' || (row.kind === 'status' && row.title)) ??
     outer.at(-1)
   );
@@ -70,6 +73,7 @@ export const Timeline = memo(function Timeline({
   }
 
   if (!page) return <Pending error={error} />;
+  const mixed = page.rows.some(({ source }) => source !== page.rows[0]!.source);
   const filtered = !!(filter.search || filter.kinds || filter.sources);
   return (
     <Split id="inspector" direction="vertical" size="44%" min={[84, 110]}>
@@ -102,7 +106,7 @@ export const Timeline = memo(function Timeline({
             onSelect={setCursor}
             onKeyDown={onKeyDown}
             rowProps={() => ({ className: styles.option })}
-            renderRow={(index) => <TimelineRow row={at(index)} onToggle={toggle} />}
+            renderRow={(index) => <TimelineRow row={at(index)} mixed={mixed} onToggle={toggle} />}
           />
           {!follow && !endInView && (
             <Button

@@ -50,7 +50,7 @@ function menuOf(agent: Agent): MenuItem[] {
 
 export function AgentList(): ReactNode {
   const { agents, current } = useAgents();
-  if (agents.length === 0) return <p className={styles.empty}>Agents that you connect to stay here.</p>;
+  if (agents.length === 0) return <p className={styles.empty}>None connected yet.</p>;
   return (
     <ul className={styles.agents}>
       {agents.map((agent) => {

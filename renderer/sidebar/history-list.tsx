@@ -76,7 +76,7 @@ export function HistoryList(): ReactNode {
 
   if (list.total === undefined) return <Pending error={list.error} />;
   const filtered = Object.values(filter).some(Boolean);
-  if (list.total === 0 && !filtered) return <p className={styles.empty}>Every call is recorded, and listed here.</p>;
+  if (list.total === 0 && !filtered) return <p className={styles.empty}>Each call is recorded here.</p>;
   return (
     <>
       <HistoryFilters />
