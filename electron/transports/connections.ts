@@ -5,12 +5,21 @@ import type { Dispatcher } from 'undici';
 import Pool from 'undici/lib/dispatcher/pool.js';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
-import { addressOf, completeRoute, peerOf, proxyHeaders, proxyRefusal, routeTo, type Peer, type Route } from './route';
+import {
+  addressOf,
+  completeRoute,
+  limitConnecting,
+  peerOf,
+  proxyHeaders,
+  proxyRefusal,
+  routeTo,
+  type Peer,
+  type Route,
+} from './route';
 
 /** Only `dispatch` is there, with headers as a flat list of names and values. */
 export type Sender = Pick<Dispatcher, 'dispatch'>;
 
-const CONNECT_SECONDS = 15;
 // A stream may be silent for as long as its task takes.
 const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 
@@ -26,9 +35,7 @@ async function openSocket(route: Route): Promise<Socket> {
     keepAlive: true,
     keepAliveInitialDelay: 60_000,
   });
-  const late = (): Error =>
-    Object.assign(new Error(`No connection within ${CONNECT_SECONDS} s`), { code: 'ETIMEDOUT' });
-  const timer = setTimeout(() => socket.destroy(late()), CONNECT_SECONDS * 1000).unref();
+  const inTime = limitConnecting(socket);
   try {
     await once(socket, 'connect').catch((error: NodeJS.ErrnoException) => {
       throw proxy
@@ -40,7 +47,7 @@ async function openSocket(route: Route): Promise<Socket> {
     socket.destroy();
     throw error;
   } finally {
-    clearTimeout(timer);
+    inTime();
   }
 }
 

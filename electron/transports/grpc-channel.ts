@@ -1,7 +1,7 @@
 import { CallCredentials, ChannelCredentials, Client, connectivityState, type experimental } from '@grpc/grpc-js';
 import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
-import { authorityOf, completeRoute, peerOf, routeTo, type Peer, type Route } from './route';
+import { authorityOf, completeRoute, limitConnecting, peerOf, routeTo, type Peer, type Route } from './route';
 
 /** Tunnels and shakes hands as HTTP calls do. grpc-js would keep the certificate and the failure to itself. */
 class RouteCredentials extends ChannelCredentials {
@@ -24,7 +24,7 @@ class RouteCredentials extends ChannelCredentials {
     return {
       connect: async (first) => {
         try {
-          const socket = await completeRoute(first, this.route, 'h2');
+          const socket = await completeRoute(first, this.route, 'h2').finally(limitConnecting(first));
           this.peer = peerOf(socket, this.route);
           this.failure = undefined;
           // Under TLS 1.3 a server refuses a client certificate only after the handshake.

@@ -6,6 +6,8 @@ import type { ResponseHead, TlsDetails } from '../../shared/recording/frame';
 import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions, TlsOptions } from './connection-options';
 
+const CONNECT_SECONDS = 15;
+
 export type Peer = Pick<ResponseHead, 'remoteAddress' | 'tls'>;
 
 /** The way to one origin. Two routes with the same key can share connections. */
@@ -83,8 +85,7 @@ async function tunnel(socket: Socket, proxy: URL, target: URL): Promise<void> {
   if (early.length > 0) socket.unshift(early);
 }
 
-/** Takes a socket that is connected to the route's first hop through the proxy's tunnel and the TLS handshake. */
-export async function completeRoute(
+async function negotiate(
   first: Socket,
   { target, proxy, tunnels, tls }: Route,
   protocol: 'http/1.1' | 'h2',
@@ -93,6 +94,23 @@ export async function completeRoute(
   if (proxy?.protocol === 'https:') socket = await startTls(socket, proxy, { ca: tls.ca }, 'http/1.1');
   if (proxy && tunnels) await tunnel(socket, proxy, target);
   return target.protocol === 'https:' ? startTls(socket, target, tls, protocol) : socket;
+}
+
+/** Gives up on a socket that is not ready in time. Returns the way to call that off. */
+export function limitConnecting(socket: Socket): () => void {
+  const late = Object.assign(new Error(`No connection within ${CONNECT_SECONDS} s`), { code: 'ETIMEDOUT' });
+  const timer = setTimeout(() => socket.destroy(late), CONNECT_SECONDS * 1000).unref();
+  return () => clearTimeout(timer);
+}
+
+/** Takes a socket that is connected to the route's first hop through the proxy's tunnel and the TLS handshake. */
+export function completeRoute(first: Socket, route: Route, protocol: 'http/1.1' | 'h2'): Promise<Socket> {
+  return new Promise((resolve, reject) => {
+    // The peer can hang up between two steps, while neither is listening.
+    first.on('error', reject);
+    first.once('close', () => reject(Object.assign(new Error('The connection was closed'), { code: 'ECONNRESET' })));
+    negotiate(first, route, protocol).then(resolve, reject);
+  });
 }
 
 function tlsDetails(socket: TLSSocket): TlsDetails {

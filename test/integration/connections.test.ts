@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BINDINGS, type Binding } from '../../shared/protocol/wire';
 import { generateCertificates, PASSPHRASE, type Certificates } from '../support/certificates';
@@ -88,6 +90,18 @@ describe('TLS', () => {
     await expect(use(['client.pem'])).rejects.toThrow(/no private key/);
   });
 });
+
+test.each(['resetAndDestroy', 'destroy'] as const)(
+  'a server that hangs up before the handshake (%s) fails the call only',
+  async (hangUp) => {
+    const server = createServer((socket) => socket[hangUp]());
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    for (const binding of BINDINGS)
+      expect((await lens.send(url, { binding, url })).outcome).toMatch(/closed the connection|handshake/);
+  },
+);
 
 describe('a proxy', () => {
   test.each([false, true])('from the setting carries every binding, with TLS: %s', async (secure) => {
