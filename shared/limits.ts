@@ -13,3 +13,6 @@ export const MAX_WEBHOOK_BYTES = 160 * MiB;
 export const MAX_REFUSED_WEBHOOK_BYTES = MiB;
 /** Per config. Deliveries without a valid secret have their own allowance, so they cannot crowd out real ones. */
 export const WEBHOOK_RATE_PER_SECOND = { accepted: 10_000, refused: 20 };
+
+/** How long a stream may stay open and silent once it has nothing more to say, before we hang up. */
+export const STREAM_GRACE_MILLISECONDS = 2000;

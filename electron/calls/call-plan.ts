@@ -58,6 +58,16 @@ export class CallPlan {
     });
   }
 
+  get continuesTask(): boolean {
+    const { message } = this.first.params;
+    return isJsonObject(message) && message.taskId !== undefined;
+  }
+
+  /** In the workspace someone is watching, and can stop the call. */
+  get attended(): boolean {
+    return this.core.workspace;
+  }
+
   /** Without the credentials of the agent's sign-in. */
   encode({ operation, params, retry, wire }: Step): WireRequest {
     const { request, endpoint, agent } = this;

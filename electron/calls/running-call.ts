@@ -10,6 +10,7 @@ import type { ExchangeProgress } from '../recorder/intake';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { sendRecorded, type RecordedSend } from '../transports/send-recorded';
 import type { CallPlan, Step } from './call-plan';
+import { lingeringWatch } from './lingering-watch';
 
 const POLL_PAUSE = { first: 100, growth: 1.4, longest: 2000 };
 const MAX_FAILED_POLLS = 3;
@@ -43,7 +44,9 @@ export class RunningCall {
     const { request } = this.plan;
     const exchange = await this.send(step, send, (current) => {
       this.markStarted(this.writer.flush().then(() => current.index));
+      const hangUpOnLingering = lingeringWatch(current, this.plan);
       current.onProgress = (progress) => {
+        hangUpOnLingering(progress);
         if (progress.task) this.register(progress.task.id, step);
         if (progress.replies >= (request.disconnectAfter ?? Infinity)) current.abort();
       };
@@ -54,9 +57,13 @@ export class RunningCall {
     if (error && step.registers) return this.hook?.discard();
     if (resultId) await this.hook?.note({ configId: resultId });
     if (!by || error || typeof taskId !== 'string' || this.signal.aborted) return;
-    if (exchange.signal.aborted && request.disconnectAfter === undefined) return;
-    const continued = isJsonObject(step.params.message) && step.params.message.taskId !== undefined;
-    if (by === 'poll' && isStopped(task?.state) && (isTerminal(task?.state) || !continued || !request.follow)) return;
+    if (exchange.signal.aborted && request.disconnectAfter === undefined && !isStopped(task?.state)) return;
+    if (
+      by === 'poll' &&
+      isStopped(task?.state) &&
+      (isTerminal(task?.state) || !this.plan.continuesTask || !request.follow)
+    )
+      return;
 
     const following = this.writer.follow(exchange.index, by);
     following.abortOn(this.signal);

@@ -21,6 +21,8 @@ export interface ExchangeProgress {
   task?: { id: string; state: State };
   /** The state that this exchange itself last gave. */
   state?: State;
+  /** It gave a Message and no task. */
+  repliedDirectly: boolean;
   /** The `id` of a result, such as that of a push config. */
   resultId?: string;
 }
@@ -94,17 +96,8 @@ export class Intake {
   }
 }
 
-function progressOf({
-  index,
-  replies,
-  overLimit,
-  refused,
-  response,
-  error,
-  task,
-  state,
-  result,
-}: Exchange): ExchangeProgress {
+function progressOf(exchange: Exchange): ExchangeProgress {
+  const { index, replies, overLimit, refused, response, error, task, state, message, result } = exchange;
   const resultId = (result as { id?: unknown } | null | undefined)?.id;
   return {
     index,
@@ -115,6 +108,7 @@ function progressOf({
     state,
     httpStatus: response?.status,
     task: task && { id: task.id, state: task.state },
+    repliedDirectly: message !== undefined && !task,
     resultId: typeof resultId === 'string' ? resultId : undefined,
   };
 }

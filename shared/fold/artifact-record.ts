@@ -25,6 +25,8 @@ export interface ArtifactVersion {
   /** The state of the snapshot that it was copied from. Once the task has stopped, that is the agent's last word. */
   snapshotState: State | undefined;
   finished: boolean;
+  /** Whether any of its chunks was marked as the last. */
+  lastChunk: boolean;
   /** Built from updates rather than copied from a snapshot. */
   chunks: number;
 }
@@ -75,6 +77,7 @@ export class ArtifactRecord {
     addParts(version, parts, event);
     version.chunks++;
     version.finished = update.lastChunk === true;
+    version.lastChunk ||= version.finished;
     if (version.chunks > (this.streamed?.chunks ?? 0) || version.generation > this.streamed!.generation) {
       this.streamed = version;
     }
@@ -119,6 +122,7 @@ export class ArtifactRecord {
       generation,
       snapshotState: undefined,
       finished: false,
+      lastChunk: false,
       chunks: 0,
     };
     this.versions.push(version);

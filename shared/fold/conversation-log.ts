@@ -40,6 +40,12 @@ export class ConversationLog {
     this.turns.push({ event, role: 'agent', carrier: 'artifact', artifact });
   }
 
+  /** Whether another message with other content has had this id. */
+  contradicts({ messageId, parts = [] }: Message): boolean {
+    const first = messageId ? this.said.get(messageId)?.[0] : undefined;
+    return first !== undefined && !sameParts(first.parts, parts);
+  }
+
   messageIds(): Iterable<string> {
     return this.said.keys();
   }

@@ -48,6 +48,8 @@ export class Exchange {
   message: Message | undefined;
   result: Json | undefined;
   error: CallError | undefined;
+  /** What was wrong with its last unreadable reply. */
+  unreadable: string | undefined;
   problem: Problem | undefined;
   /** Why polls or pushes stopped following its task before that task had stopped. */
   followProblem: Problem | undefined;

@@ -49,7 +49,6 @@ export class Fold implements BodyListener {
   cut = false;
 
   private readonly readers = new Map<Exchange, BodyReader>();
-  private readonly unreadable = new Map<Exchange, string>();
   private readonly watchers: Watcher[];
   private readonly replyWatchers: Watcher[];
   private current: TimelineEvent | undefined;
@@ -179,6 +178,7 @@ export class Fold implements BodyListener {
     const taskId = payload && taskIdOf(payload);
     const foreign = taskId !== undefined && log.taskId !== undefined && taskId !== log.taskId;
     exchange.refused = !verdict.accepted || foreign;
+    log.deliveries++;
     for (const watcher of this.watchers) watcher.request?.(exchange);
 
     if (exchange.refused) {
@@ -212,8 +212,7 @@ export class Fold implements BodyListener {
       event.kind = 'result';
       exchange.result = reply.result ?? {};
     } else {
-      const problem = (event.text = reply.problem ?? 'The event holds no task, message, status or artifact.');
-      this.unreadable.set(exchange, problem);
+      event.text = exchange.unreadable = reply.problem ?? 'The event holds no task, message, status or artifact.';
     }
     this.timeline.list(event, exchange.lane);
   }
@@ -283,11 +282,10 @@ export class Fold implements BodyListener {
       this.timeline.endRuns(lane);
     }
 
-    const verdict = exchange.call && judgeEnding(exchange, this.unreadable.get(exchange));
+    const verdict = exchange.call && judgeEnding(exchange);
     if (verdict) this.problem = exchange.problem = { ...verdict, exchange: exchange.index, event: this.current!.index };
     else if (request.source === 'poll' && this.problem?.kind === 'transport') this.problem = undefined;
     this.readers.delete(exchange);
-    this.unreadable.delete(exchange);
     this.openExchanges.delete(exchange);
     for (const watcher of this.watchers) watcher.end?.(exchange);
   }

@@ -12,9 +12,9 @@ export const CUT_FAILURE = {
 
 type Verdict = Pick<Problem, 'kind' | 'message' | 'error'>;
 
-/** Why an exchange that has just ended did not end well. `unreadable` says what was wrong with its last bad reply. */
-export function judgeEnding(exchange: Exchange, unreadable: string | undefined): Verdict | undefined {
-  const { failure, error, task, message, result } = exchange;
+/** Why an exchange that has just ended did not end well. */
+export function judgeEnding(exchange: Exchange): Verdict | undefined {
+  const { failure, error, task, message, result, unreadable } = exchange;
   const state = exchange.state ?? task?.state;
   if (error) return { kind: 'error', message: sentenceFor(error), error };
   if (exchange.streaming && (isStopped(exchange.state) || (message && !task))) return undefined;

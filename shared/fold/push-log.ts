@@ -10,6 +10,7 @@ export class PushLog {
   readonly lane: Lane;
   /** The call that registered the config, which tells whose task it is. */
   registration: Exchange | undefined;
+  deliveries = 0;
   private firstTaskId: string | undefined;
   private lastKey: string | undefined;
   private readonly latestByBody = new Map<string, Exchange>();

@@ -103,7 +103,10 @@ const WORDS: Record<EventKind, (event: TimelineEvent, events: TimelineEvent[], r
   heartbeat: (_event, events, run) => ({
     label: 'heartbeat',
     title: '',
-    detail: events.length > 1 ? joinDetails(formatCount(events.length, 'heartbeat'), gapNote(run)) : 'SSE comment',
+    detail: joinDetails(
+      events.length > 1 ? joinDetails(formatCount(events.length, 'heartbeat'), gapNote(run)) : '',
+      'an SSE comment is legal, but has broken some clients',
+    ),
   }),
   invalid: ({ text, mark }) => ({ label: 'unreadable', title: mark ? '' : (text ?? ''), detail: '' }),
   error({ error, text, exchange: { failure } }) {
@@ -151,8 +154,8 @@ function gapNote(run: Run | undefined): string | undefined {
 
 function deliveryNote({ request, response, open }: Exchange, count: number): string {
   const secret = request.push!.authorization === 'match' ? 'Authorization verified' : 'token verified';
-  if (count > 1 || response?.status === 200) return secret;
-  return joinDetails(secret, response ? `answered ${response.status}` : open ? 'not answered yet' : 'never answered');
+  if (count > 1 || open || response?.status === 200) return secret;
+  return joinDetails(secret, response ? `answered ${response.status}` : 'never answered');
 }
 
 const NOT_ASCII = /[\u0080-\uFFFF]/;

@@ -113,3 +113,16 @@ test('SIGINT hangs up, and what arrived is in history', async () => {
   const { items } = await testCore({ home }).recorder.list({ offset: 0, limit: 5 });
   expect(items).toMatchObject([{ title: 'hi', state: 'working', status: 'done', events: 2 }]);
 });
+
+test('a stream that stays open after its task has stopped does not hang the command', async () => {
+  const lingering = closing(
+    await startScriptedAgent((call) =>
+      call.events(task('working'), chunk('a'), status(call.params.message.parts[0].text, 'Well?')),
+    ),
+  );
+  const [finished, waiting] = await Promise.all(
+    ['completed', 'input-required'].map((state) => runCli(['send', lingering.url, state, '--json'])),
+  );
+  expect([finished!.status, finished!.json.findings]).toMatchObject([0, [{ rule: 'stream/not-closed' }]]);
+  expect([waiting!.status, waiting!.json.findings]).toEqual([0, []]);
+});

@@ -31,11 +31,6 @@ export const AUTH_RULES: Rules = {
     why: 'The user is not told what to authorize, or where.',
     fix: 'Add a status message that says what is needed, unless an extension or a prior agreement covers it.',
   }),
-  'auth/required-closes-stream': passive('info', '1.0', '§7.6.1', {
-    title: 'Stream closed at auth-required',
-    why: 'If the task resumes by itself, a client that does not subscribe again misses the rest.',
-    fix: 'Keep the stream open while you wait for credentials that arrive by another route.',
-  }),
   'auth/required-refuses-message': active('warning', '1.0', '§7.6.1', {
     title: 'Waiting task refuses messages',
     why: 'The client cannot ask about the request or turn it down.',

@@ -26,24 +26,9 @@ export const CLIENT_RULES: Rules = {
     why: 'The agent is bound to refuse what its card does not declare.',
     fix: "Check the card's capabilities first.",
   }),
-  'client/own-context-id': passive('info', '1.0', '§3.4.1', {
-    title: 'Context id made by the client',
-    why: 'An agent may refuse a context id that it did not issue.',
-    fix: 'Leave contextId out of the first message, and use the one that comes back.',
-  }),
   'client/webhook-not-https': passive('warning', '1.0', '§13.2', {
     title: 'Webhook is not HTTPS',
     why: "Task data and the webhook's secret would travel in the clear.",
     fix: 'Give the webhook an HTTPS address, through a tunnel if need be.',
-  }),
-  'client/webhook-secret-reused': passive('warning', '1.0', '§13.2', {
-    title: 'Webhook secret reused',
-    why: 'Whoever learns it can forge notifications for every task.',
-    fix: 'Make a new secret for each config.',
-  }),
-  'client/webhook-ack': passive('error', '1.0', '§4.3.3', {
-    title: 'Notification not acknowledged',
-    why: 'The agent takes the delivery as failed, and repeats it or gives up.',
-    fix: 'Answer a valid notification with a 2xx status.',
   }),
 };

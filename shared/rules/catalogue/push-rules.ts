@@ -26,7 +26,7 @@ export const PUSH_RULES: Rules = {
     why: 'Clients repeat a delete when its reply is lost.',
     fix: 'Succeed when the config is already gone.',
   }),
-  'push/not-delivered': passive('error', '1.0', '§4.3.3', {
+  'push/not-delivered': passive('warning', '1.0', '§4.3.3', {
     title: 'No notification arrived',
     why: 'A client that relies on its webhook waits for ever.',
     fix: 'Connect a sender to the config store, and check that the agent can reach the URL.',
@@ -50,6 +50,11 @@ export const PUSH_RULES: Rules = {
     title: 'Notification lacks its credentials',
     why: 'The receiver cannot tell the agent from a forger, and must refuse the delivery.',
     fix: "Send the config's scheme and credentials in the Authorization header.",
+  }),
+  'push/auth-missing-legacy': passive('warning', '0.3', '0.3§6.9, 0.3§10.2', {
+    title: 'Notification lacks its credentials',
+    why: 'A webhook that relies on Authorization refuses the notification.',
+    fix: "Send an Authorization header in one of the config's schemes, beside the token.",
   }),
   'push/token-missing': passive('warning', '0.3', '0.3§9.5', {
     title: 'Notification lacks its token',

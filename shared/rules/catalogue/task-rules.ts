@@ -81,6 +81,11 @@ export const TASK_RULES: Rules = {
     why: 'A client cannot tell whether to wait, answer or give up.',
     fix: 'Give every status a real state.',
   }),
+  'task/stalled': passive('info', 'both', '§4.1.3; 0.3§6.3', {
+    title: 'Task may be stuck',
+    why: 'Clients wait for a terminal state, even when the whole answer is there. The task may also just be slow.',
+    fix: 'Write the final status even when the client has disconnected, outside the scope of its request.',
+  }),
   'task/output-not-artifact': passive('info', 'both', '§3.7; 0.3§6.1', {
     title: 'Result is not in an artifact',
     why: 'Many clients read only artifacts, and status messages can be lost on a reconnect.',

@@ -46,6 +46,11 @@ export const TRANSPORT_RULES: Rules = {
     why: "1.0.1 prefers this media type. Today's clients take application/json too, which 1.0.0 asked for.",
     fix: 'Send Content-Type: application/a2a+json.',
   }),
+  'rest/not-json': passive('warning', '1.0', '§11.1', {
+    title: 'Wrong Content-Type',
+    why: 'Clients and gateways that go by the media type will not read the body as JSON.',
+    fix: 'Send Content-Type: application/a2a+json.',
+  }),
   'rest/content-type-legacy': passive('error', '0.3', '0.3§3.2.3', {
     title: 'Wrong Content-Type',
     why: 'Strict clients will not parse a body that is not labelled as JSON.',
@@ -100,11 +105,6 @@ export const TRANSPORT_RULES: Rules = {
     title: 'Other extension version activated',
     why: "The client will read the extension's data by the rules of the version that it asked for.",
     fix: 'Activate an extension only when its URI matches exactly.',
-  }),
-  'extension/unversioned-uri': passive('info', '1.0', '§4.6.3', {
-    title: 'Extension URI has no version',
-    why: 'A later, incompatible form of the extension could not be told from this one.',
-    fix: 'End the URI in a version, such as /v1.',
   }),
   'extension/not-echoed': passive('info', 'both', 'Extensions guide', {
     title: 'Extension not confirmed',

@@ -1,4 +1,20 @@
 import type { WatcherFactory } from '../watcher';
+import { watchArtifacts } from './watch-artifacts';
+import { watchCapabilities } from './watch-capabilities';
+import { watchHttp } from './watch-http';
+import { watchLists } from './watch-lists';
+import { watchMessages } from './watch-messages';
+import { watchPushes } from './watch-pushes';
 import { watchStreams } from './watch-streams';
+import { watchTasks } from './watch-tasks';
 
-export const WATCHERS: WatcherFactory[] = [watchStreams];
+export const WATCHERS: WatcherFactory[] = [
+  watchHttp,
+  watchCapabilities,
+  watchStreams,
+  watchTasks,
+  watchArtifacts,
+  watchMessages,
+  watchLists,
+  watchPushes,
+];
