@@ -2,7 +2,7 @@ import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json
 import type { Report, RuleId } from '../rules/finding';
 import { toBytes } from '../bytes';
 import { checkDoubleEncoding, checkOutputModes } from './check-parts';
-import { dialectOf } from './dialects';
+import { dialectOf, PAYLOADS } from './dialects';
 import { readJsonBody, TOO_DEEP, type Body } from './json-body';
 import type { SendMessageRequest } from './model';
 import { OPERATION_INFO, ROUTES } from './operations';
@@ -62,7 +62,9 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
 
   function readRest(json: JsonObject): Reply {
     const isFlatError = typeof json.message === 'string' && (json.code !== undefined || Object.keys(json).length === 1);
-    if (!json.error && !isFlatError) return readContent(json, '');
+    const isError =
+      (json.error || isFlatError) && !barePayloadType(json) && !PAYLOADS.some(({ key }) => isJsonObject(json[key]));
+    if (!isError) return readContent(json, '');
     // A stream has sent its status before it can fail, and the specification does not say what it should send then.
     if (!info?.streaming)
       report(

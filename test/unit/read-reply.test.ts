@@ -249,6 +249,11 @@ describe('reading', () => {
     expect(reply.payload?.artifactUpdate?.artifact?.parts).toEqual([{ raw: 'AAAA', filename: 'tide.bin' }]);
   });
 
+  test('a task with a stray "error" member is still a task', () => {
+    const { reply, rules } = read(task({ error: 'dry dock' }), { operation: 'GetTask' });
+    expect([reply.payload?.task?.id, reply.error, rules()]).toEqual(['tide-1', undefined, ['data/unknown-field']]);
+  });
+
   test('numbers stay as they were sent', () => {
     const body = JSON.stringify(chunk({ data: 'N' })).replace('"N"', '[9007199254740993,1.50]');
     expect(stringifyJson(read(body).reply.payload)).toBe(body);
