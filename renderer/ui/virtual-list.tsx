@@ -8,6 +8,7 @@ const MOST_PIXELS = 8_000_000;
 const OVERSCAN = 8;
 
 export interface VirtualListHandle {
+  /** Brings a row that is out of view to the middle. */
   reveal(index: number): void;
   focus(): void;
 }
@@ -58,6 +59,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
   const [scrolled, setScrolled] = useState(0);
+  const [wanted, setWanted] = useState<number>();
   const [outerHeight, setOuterHeight] = useState(0);
 
   const height = Math.max(0, outerHeight - (header ? rowHeight : 0));
@@ -75,10 +77,13 @@ export function VirtualList(props: VirtualListProps): ReactNode {
     setScrolled(lastTop.current);
   }
 
-  function reveal(index: number): void {
+  /** `margin` is the room to leave between the row and the edge that it comes in by. */
+  function reveal(index: number, margin = 0): void {
     const rowTop = index * rowHeight;
     if (rowTop >= top && rowTop + rowHeight <= top + height) return;
-    scrollTo(rowTop < top ? Math.floor(rowTop / scale) : Math.ceil((rowTop + rowHeight - height) / scale));
+    scrollTo(
+      rowTop < top ? Math.floor((rowTop - margin) / scale) : Math.ceil((rowTop + rowHeight + margin - height) / scale),
+    );
     onFollow?.(index === count - 1);
   }
 
@@ -111,7 +116,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
     onSelect(index);
   }
 
-  useImperativeHandle(ref, () => ({ reveal, focus: () => element.current?.focus() }));
+  useImperativeHandle(ref, () => ({ reveal: setWanted, focus: () => element.current?.focus() }));
   useLayoutEffect(() => {
     const list = element.current!;
     const observer = new ResizeObserver(() => setOuterHeight(list.clientHeight));
@@ -122,6 +127,12 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   useLayoutEffect(() => {
     if (follow) scrollTo(range);
   }, [follow, range]);
+  // A list that has only just been mounted does not know its height yet.
+  useEffect(() => {
+    if (wanted === undefined || height === 0) return;
+    reveal(wanted, Math.max(0, height - rowHeight) / 2);
+    setWanted(undefined);
+  });
   useEffect(() => onRange?.(start, end), [onRange, start, end]);
 
   const rows: ReactNode[] = [];
