@@ -1,5 +1,5 @@
-import type { Core } from '../../electron/engine/core';
 import type { StartedCall } from '../../electron/calls/calls';
+import type { Core } from '../../electron/engine/core';
 import type { CallRequest } from '../../shared/api/calls';
 import type { Message, Task } from '../../shared/protocol/model';
 import type { Operation } from '../../shared/protocol/wire';
@@ -46,7 +46,7 @@ export class Caller {
   /** The events that the agent has sent to a call so far by one route, without refused or repeated deliveries. */
   async events({ recordingId }: StartedCall, source: Source): Promise<Row[]> {
     const filter = { sources: [source], kinds: ['task' as const, 'status' as const, 'artifact' as const] };
-    const { rows } = await this.core.recorder.rows({ recordingId, filter, offset: 0, limit: 100 });
+    const { rows } = await this.core.recorder.rows(recordingId, filter, 0, 100);
     return rows.filter((row) => !row.mark);
   }
 }

@@ -1,12 +1,16 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import { vi } from 'vitest';
 import type { StartedCall } from '../../electron/calls/calls';
+import type { Core } from '../../electron/engine/core';
 import { stateOf } from '../../shared/fold/states';
 import type { Task } from '../../shared/protocol/model';
 import type { Source } from '../../shared/recording/frame';
-import { type Answer, type Caller, say, textOf } from './caller';
+import { type Answer, Caller, say, type Target, textOf } from './caller';
 
-export interface Scene {
+interface Scene {
   caller: Caller;
   /** The message that keeps a task working until it is canceled. */
   hold: string;
@@ -14,7 +18,7 @@ export interface Scene {
   sinkUrl: string;
 }
 
-export interface Step {
+interface Step {
   /** What it does, for the documentation. */
   does: string;
   /** What a conforming agent gives. */
@@ -184,10 +188,23 @@ export const STEPS = {
 export type StepName = keyof typeof STEPS;
 export type Results = Partial<Record<StepName, string>>;
 
-export async function runSteps(scene: Scene): Promise<Results> {
+/** Runs every step on one interface. `findings` has a message for each rule that fired. */
+export async function runSteps(
+  core: Core,
+  target: Target,
+  hold = 'hold',
+): Promise<{ results: Results; findings: Record<string, string> }> {
+  const sink = createServer((request, response) => request.resume().on('end', () => response.end()));
+  await once(sink.listen(0, '127.0.0.1'), 'listening');
+  const caller = new Caller(core, target);
+  const scene = { caller, hold, sinkUrl: `http://127.0.0.1:${(sink.address() as AddressInfo).port}/hook` };
   const results: Results = {};
-  for (const [name, step] of stepsFor(scene.caller.target.version)) results[name] = await step.run(scene);
-  return results;
+  try {
+    for (const [name, step] of stepsFor(target.version)) results[name] = await step.run(scene);
+  } finally {
+    sink.close();
+  }
+  return { results, findings: Object.fromEntries(caller.findings) };
 }
 
 export function expectedResults(version: string | undefined): Results {
