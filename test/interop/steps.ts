@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { vi } from 'vitest';
 import type { StartedCall } from '../../electron/calls/calls';
 import type { Core } from '../../electron/engine/core';
 import { stateOf } from '../../shared/fold/states';
@@ -223,10 +223,8 @@ async function held({ caller, hold }: Scene): Promise<Task> {
 
 /** Cancels the task as soon as the call has heard from it by that route, or has ended. */
 async function cancelOnceHeard({ caller }: Scene, id: unknown, call: StartedCall, source: Source): Promise<string> {
-  let ended = false;
-  void call.done.finally(() => (ended = true));
   const heard = async (): Promise<boolean> => (await caller.events(call, source)).length > 0;
-  await vi.waitUntil(async () => ended || (await heard()), { timeout: 45_000, interval: 100 });
+  while (!(await heard())) if (await Promise.race([call.done.then(() => true), setTimeout(100)])) break;
   await caller.call('CancelTask', { id });
   const answer = await caller.finish(call);
   return answer.error || (await heard()) ? list(answer) : 'nothing heard';
