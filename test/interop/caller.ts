@@ -29,7 +29,13 @@ export class Caller {
   ) {}
 
   start(operation: Operation, params: object, more?: Partial<CallRequest>): Promise<StartedCall> {
-    return this.core.calls.start({ ...this.target, timeoutSeconds: 40, operation, params: JSON.stringify(params), ...more });
+    return this.core.calls.start({
+      ...this.target,
+      timeoutSeconds: 40,
+      operation,
+      params: JSON.stringify(params),
+      ...more,
+    });
   }
 
   async finish({ recordingId, exchange, done }: StartedCall): Promise<Answer> {

@@ -31,8 +31,8 @@ interface Step {
 const GREETING = 'こんにちは';
 export const ECHOED = `completed: ${GREETING} | one two two three`;
 const AT_ONCE = { configuration: { returnImmediately: true } };
-/** Valid base64 text as well, so that decoding it once too often or too seldom shows. */
-const FILE = { raw: Buffer.from('c2Vjb25k').toString('base64'), mediaType: 'application/octet-stream' };
+const FILE_HEX = '89504e470d0a1a0a'.repeat(4);
+const FILE = { raw: Buffer.from(FILE_HEX, 'hex').toString('base64'), mediaType: 'image/png' };
 const DATA = { data: { nested: { list: [1, 2.5, 'é', true] } } };
 
 export const STEPS = {
@@ -98,13 +98,28 @@ export const STEPS = {
     run: async ({ caller }) => brief(await caller.call('SendStreamingMessage', say('fail'))),
   },
   parts: {
-    does: 'File, URL and data parts, echoed',
+    does: 'URL and data parts, echoed',
     expected: 'intact',
     async run({ caller, sinkUrl }) {
-      const parts = [{ text: 'parts' }, FILE, { url: sinkUrl, mediaType: 'image/png' }, DATA];
+      const parts = [{ text: 'parts' }, { url: sinkUrl, mediaType: 'image/png' }, DATA];
       const answer = await caller.call('SendMessage', { message: { parts } });
       const echoed = answer.task?.artifacts?.[0]?.parts;
       return isDeepStrictEqual(echoed, parts) ? 'intact' : echoed ? JSON.stringify(echoed) : brief(answer);
+    },
+  },
+  'file up': {
+    does: 'Sends file bytes, and the agent says what its SDK gave it',
+    expected: 'intact',
+    run: ({ caller }) => sendFile(caller),
+  },
+  'file down': {
+    does: 'Receives known file bytes',
+    expected: 'intact',
+    async run({ caller }) {
+      const answer = await caller.call('SendMessage', say('write'));
+      const raw = answer.task?.artifacts?.[0]?.parts?.[0]?.raw;
+      if (raw === btoa(FILE.raw)) return 'encoded twice';
+      return raw === FILE.raw ? 'intact' : (raw ?? brief(answer));
     },
   },
   get: {
@@ -192,7 +207,7 @@ export type Results = Partial<Record<StepName, string>>;
 export async function runSteps(
   core: Core,
   target: Target,
-  hold = 'hold',
+  { hold = 'hold', omit = [] }: { hold?: string; omit?: StepName[] } = {},
 ): Promise<{ results: Results; findings: Record<string, string> }> {
   const sink = createServer((request, response) => request.resume().on('end', () => response.end()));
   await once(sink.listen(0, '127.0.0.1'), 'listening');
@@ -200,7 +215,9 @@ export async function runSteps(
   const scene = { caller, hold, sinkUrl: `http://127.0.0.1:${(sink.address() as AddressInfo).port}/hook` };
   const results: Results = {};
   try {
-    for (const [name, step] of stepsFor(target.version)) results[name] = await step.run(scene);
+    for (const [name, step] of stepsFor(target.version)) {
+      if (!omit.includes(name)) results[name] = await step.run(scene);
+    }
   } finally {
     sink.close();
   }
@@ -213,6 +230,12 @@ export function expectedResults(version: string | undefined): Results {
 
 function stepsFor(version: string | undefined): [StepName, Step][] {
   return (Object.entries(STEPS) as [StepName, Step][]).filter(([, step]) => version === '1.0' || !step.onlyInV1);
+}
+
+export async function sendFile(caller: Caller): Promise<string> {
+  const answer = await caller.call('SendMessage', { message: { parts: [{ text: 'read' }, FILE] } });
+  if (!answer.task?.artifacts) return brief(answer);
+  return textOf(answer.task.artifacts[0]?.parts) === FILE_HEX ? 'intact' : 'altered';
 }
 
 async function held({ caller, hold }: Scene): Promise<Task> {
@@ -232,7 +255,7 @@ async function cancelOnceHeard({ caller }: Scene, id: unknown, call: StartedCall
 
 function list(...answers: Answer[]): string {
   return answers
-    .map(({ error, task, message }) => error?.name ?? (task ? stateOf(task.status?.state) : message && 'message'))
+    .map(({ error, task, message }) => error?.name ?? (task ? stateOf(task.status) : message && 'message'))
     .join(', ');
 }
 

@@ -17,6 +17,8 @@ const now = () => new Date().toISOString();
 
 const executor = createExecutor({
   textOf: (part) => part.text,
+  bytesOf: (part) => Buffer.from(part.file.bytes, 'base64'),
+  pngPart: (bytes) => ({ kind: 'file', file: { bytes, mimeType: 'image/png' } }),
   textPart,
   message,
   task: ({ taskId, contextId, task, userMessage }) => ({

@@ -22,6 +22,8 @@ const status = (state, said) => ({
 
 const executor = createExecutor({
   textOf: (part) => part.content.value,
+  bytesOf: (part) => Buffer.from(part.content.value),
+  pngPart: (raw) => Part.fromJSON({ raw, mediaType: 'image/png' }),
   textPart: (text) => Part.fromJSON({ text }),
   message: (ids, text) => AgentEvent.message(Message.fromJSON(message(ids, text))),
   task: ({ taskId, contextId, task, userMessage }) =>

@@ -5,6 +5,8 @@ import { promisify } from 'node:util';
 import { Server, ServerCredentials } from '@grpc/grpc-js';
 import express from 'express';
 
+const FILE = Buffer.from('89504e470d0a1a0a'.repeat(4), 'hex').toString('base64');
+
 export const CARD = {
   name: 'Interop agent',
   description: 'Echoes a message.',
@@ -35,6 +37,14 @@ export function createExecutor(events) {
           await setTimeout(200);
         }
         return;
+      }
+      if (text === 'read' || text === 'write') {
+        const part =
+          text === 'read'
+            ? events.textPart(events.bytesOf(userMessage.parts[1]).toString('hex'))
+            : events.pngPart(FILE);
+        bus.publish(events.artifact(ids, text, [part], { lastChunk: true }));
+        return status('completed');
       }
       status('working');
       await setTimeout(50);

@@ -15,6 +15,20 @@ from python_script import CARD, Executor, serve
 from starlette.applications import Starlette
 
 
+class Agent(Executor):
+    new_task = staticmethod(new_task_from_user_message)
+    new_message = staticmethod(new_text_message)
+
+    def text_part(self, text):
+        return Part(text=text)
+
+    def png_part(self, content):
+        return Part(raw=content, media_type="image/png")
+
+    def bytes_of(self, part):
+        return part.raw
+
+
 def build(addresses, grpc_server):
     everything = "--jsonrpc-only" not in sys.argv
     interfaces = [
@@ -30,7 +44,7 @@ def build(addresses, grpc_server):
     card = AgentCard(**members)
     configs = InMemoryPushNotificationConfigStore()
     handler = DefaultRequestHandler(
-        Executor(lambda text: Part(text=text), new_task_from_user_message, new_text_message),
+        Agent(),
         InMemoryTaskStore(),
         card,
         push_config_store=configs,

@@ -22,9 +22,10 @@ CARD = {
 
 
 class Executor(AgentExecutor):
-    def __init__(self, text_part, new_task, new_message):
-        self.text_part, self.new_task, self.new_message = text_part, new_task, new_message
-        self.held = set()
+    """A subclass supplies text_part, png_part, bytes_of, new_task and new_message."""
+
+    def __init__(self):
+        self.held = {}
 
     async def execute(self, context, event_queue):
         text = context.get_user_input()
@@ -39,8 +40,14 @@ class Executor(AgentExecutor):
             await task.requires_input(task.new_agent_message([self.text_part("Which day?")]))
         elif text == "fail":
             await task.failed(task.new_agent_message([self.text_part("No luck.")]))
+        elif text == "read":
+            await task.add_artifact([self.text_part(self.bytes_of(context.message.parts[1]).hex())], last_chunk=True)
+            await task.complete()
+        elif text == "write":
+            await task.add_artifact([self.png_part(b"\x89PNG\r\n\x1a\n" * 4)], last_chunk=True)
+            await task.complete()
         elif text == "hold":
-            self.held.add(context.task_id)
+            self.held[context.task_id] = task
             while context.task_id in self.held:
                 await task.start_work()
                 await asyncio.sleep(0.2)
@@ -53,8 +60,8 @@ class Executor(AgentExecutor):
             await task.complete()
 
     async def cancel(self, context, event_queue):
-        await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
-        self.held.discard(context.task_id)
+        # On the task's own queue: in 0.3, subscribers and webhooks never hear of what goes on the one passed here.
+        await self.held.pop(context.task_id).cancel()
 
 
 async def serve(build):

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -57,6 +58,14 @@ func (executor) Execute(ctx context.Context, task *a2asrv.ExecutorContext) iter.
 			status(a2a.TaskStateInputRequired, "Which day?")
 		case "fail":
 			status(a2a.TaskStateFailed, "No luck.")
+		case "read":
+			artifact("read", false, true, a2a.NewTextPart(fmt.Sprintf("%x", task.Message.Parts[1].Raw())))
+			status(a2a.TaskStateCompleted, "")
+		case "write":
+			file := a2a.NewRawPart(bytes.Repeat([]byte("\x89PNG\r\n\x1a\n"), 4))
+			file.MediaType = "image/png"
+			artifact("write", false, true, file)
+			status(a2a.TaskStateCompleted, "")
 		case "hold":
 			for open && ctx.Err() == nil {
 				status(a2a.TaskStateWorking, "")

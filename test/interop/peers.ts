@@ -1,0 +1,133 @@
+import { type Binding, BINDINGS, type Version, VERSIONS } from '../../shared/protocol/wire';
+import type { RuleId } from '../../shared/rules/finding';
+import type { SdkName } from './install-peer';
+import type { Results } from './steps';
+
+export type Interface = `${Version} ${Binding}`;
+
+/** A way in which an SDK departs from the specification. The tests allow nothing that is not listed. */
+export interface Deviation {
+  on: Interface[];
+  /** What the SDK does, as seen on the wire. */
+  what: string;
+  /** The clause that it was checked against. */
+  clause: string;
+  /** The findings that it raises. */
+  rules?: RuleId[];
+  /** What those steps give in place of their expected result. */
+  steps?: Results;
+}
+
+export interface Peer {
+  name: SdkName;
+  sdk: string;
+  versions: readonly Version[];
+  deviations: Deviation[];
+}
+
+const ALL_0_3: Interface[] = ['0.3 jsonrpc', '0.3 rest', '0.3 grpc'];
+
+const PUSHES_IN_1_0: Deviation = {
+  on: ALL_0_3,
+  what: 'A webhook that was registered over 0.3 is sent 1.0 events instead of the 0.3 Task.',
+  clause: '0.3§9.5',
+  rules: ['push/payload-shape-legacy'],
+};
+
+const DELETE_WITHOUT_RESULT: Deviation = {
+  on: ['0.3 jsonrpc'],
+  what: 'The reply to deleting a push config has neither `result` nor `error`.',
+  clause: '0.3§6.11.2',
+  rules: ['jsonrpc/bad-envelope'],
+};
+
+/** `refusal` is how the SDK takes a file that is encoded properly. */
+function base64InBytes(on: Interface, refusal: string, ...rules: RuleId[]): Deviation {
+  const sent = refusal === 'altered' ? 'is dropped without an error' : 'is refused';
+  return {
+    on: [on],
+    what: `Expects and sends base64 text in the bytes field of a file. A proper file ${sent}.`,
+    clause: '0.3§3.2.2, 0.3§3.2.3',
+    rules: ['part/double-base64', ...rules],
+    steps: { 'file up': refusal, 'file down': 'encoded twice' },
+  };
+}
+
+const PYTHON_FILES = [base64InBytes('0.3 rest', 'InternalError'), base64InBytes('0.3 grpc', 'GrpcError')];
+
+export const PEERS: Peer[] = [
+  { name: 'js', sdk: '@a2a-js/sdk', versions: VERSIONS, deviations: [] },
+  { name: 'js-0.3', sdk: '@a2a-js/sdk', versions: ['0.3'], deviations: [] },
+  { name: 'python', sdk: 'Python a2a-sdk', versions: VERSIONS, deviations: [PUSHES_IN_1_0, ...PYTHON_FILES] },
+  {
+    name: 'python-1.1.2',
+    sdk: 'Python a2a-sdk',
+    versions: VERSIONS,
+    deviations: [
+      PUSHES_IN_1_0,
+      ...PYTHON_FILES,
+      DELETE_WITHOUT_RESULT,
+      {
+        on: ['0.3 jsonrpc'],
+        what: 'TaskNotFound and TaskNotCancelable are both reported as -32603.',
+        clause: '0.3§8.2',
+        steps: { 'unknown task': 'InternalError', 'late cancel': 'InternalError' },
+      },
+      {
+        on: ['0.3 rest'],
+        what: 'Has no route for deleting a push config.',
+        clause: '0.3§7.8',
+        steps: { 'push configs': 'created, found, 1 listed, HttpError, 1 listed' },
+      },
+    ],
+  },
+  {
+    name: 'python-0.3',
+    sdk: 'Python a2a-sdk',
+    versions: ['0.3'],
+    deviations: [
+      ...PYTHON_FILES,
+      DELETE_WITHOUT_RESULT,
+      {
+        on: ['0.3 rest'],
+        what: 'Cannot list or delete push configs.',
+        clause: '0.3§7.7, 0.3§7.8',
+        steps: { 'push configs': 'created, found, InternalError, HttpError, InternalError' },
+      },
+      {
+        on: ['0.3 grpc'],
+        what: 'Cannot list or delete push configs.',
+        clause: '0.3§7.7, 0.3§7.8',
+        steps: { 'push configs': 'created, found, MethodNotFoundError, MethodNotFoundError, MethodNotFoundError' },
+      },
+    ],
+  },
+  {
+    name: 'go',
+    sdk: 'a2a-go',
+    versions: VERSIONS,
+    deviations: [
+      { ...DELETE_WITHOUT_RESULT, on: ['1.0 jsonrpc', '0.3 jsonrpc'], clause: '§9.1, 0.3§6.11.2' },
+      PUSHES_IN_1_0,
+      base64InBytes('0.3 rest', 'altered', 'part/content-count'),
+      base64InBytes('0.3 grpc', 'InvalidParamsError'),
+      {
+        on: ['0.3 jsonrpc'],
+        what: 'An empty list of push configs is `null` instead of `[]`.',
+        clause: '0.3§7.7',
+        rules: ['data/wrong-type'],
+        steps: { 'push configs': 'created, found, 1 listed, deleted, InvalidReplyError' },
+      },
+    ],
+  },
+];
+
+export function interfacesOf(versions: readonly Version[]): { key: Interface; version: Version; binding: Binding }[] {
+  return versions.flatMap((version) =>
+    BINDINGS.map((binding) => ({ key: `${version} ${binding}` as const, version, binding })),
+  );
+}
+
+export function deviationsOn(peer: Peer, key: Interface): Deviation[] {
+  return peer.deviations.filter(({ on }) => on.includes(key));
+}
