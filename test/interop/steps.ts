@@ -16,6 +16,8 @@ interface Scene {
   hold: string;
   /** A webhook that accepts anything. */
   sinkUrl: string;
+  /** Completed before the first step. Python 1.1.2 answers a cancel of a task that has only just ended with that task. */
+  oldTaskId: string | undefined;
 }
 
 interface Step {
@@ -193,10 +195,7 @@ export const STEPS = {
   'late cancel': {
     does: 'CancelTask on a completed task',
     expected: 'TaskNotCancelableError',
-    async run({ caller }) {
-      const { task } = await caller.call('SendMessage', say('done'));
-      return list(await caller.call('CancelTask', { id: task?.id }));
-    },
+    run: async ({ caller, oldTaskId }) => list(await caller.call('CancelTask', { id: oldTaskId })),
   },
 } satisfies Record<string, Step>;
 
@@ -212,9 +211,10 @@ export async function runSteps(
   const sink = createServer((request, response) => request.resume().on('end', () => response.end()));
   await once(sink.listen(0, '127.0.0.1'), 'listening');
   const caller = new Caller(core, target);
-  const scene = { caller, hold, sinkUrl: `http://127.0.0.1:${(sink.address() as AddressInfo).port}/hook` };
+  const sinkUrl = `http://127.0.0.1:${(sink.address() as AddressInfo).port}/hook`;
   const results: Results = {};
   try {
+    const scene = { caller, hold, sinkUrl, oldTaskId: (await caller.call('SendMessage', say('done'))).task?.id };
     for (const [name, step] of stepsFor(target.version)) {
       if (!omit.includes(name)) results[name] = await step.run(scene);
     }
