@@ -31,9 +31,9 @@ export function demoCard(supportedInterfaces: CardInterface[], { extended = fals
     skills: skills.map(({ id, name, description, tags, example, command }) => ({
       id,
       name,
-      description,
+      description: `${description} For short: "${command}".`,
       tags,
-      examples: [example, command],
+      examples: [example],
     })),
   });
 }

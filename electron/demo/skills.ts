@@ -47,7 +47,7 @@ export const SKILLS: Skill[] = [
   {
     id: 'files',
     name: 'Pack the trip files',
-    description: 'Returns a file of every kind: tables, images, audio, video, a PDF and more. "files csv" returns one.',
+    description: 'Returns a file of every kind: tables, images, audio, video, a PDF and more.',
     tags: ['files', 'previews'],
     example: 'Send me the trip files',
     command: 'files',
@@ -188,7 +188,7 @@ export async function answer(turn: Turn, baseUrl: string): Promise<void> {
   else echo(turn);
 }
 
-export function echo(turn: Turn): void {
+function echo(turn: Turn): void {
   turn.status('WORKING');
   turn.artifact({ artifactId: 'echo', name: 'Echo', parts: turn.request.userMessage.parts });
   turn.status('COMPLETED');

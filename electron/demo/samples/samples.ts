@@ -2,7 +2,7 @@ import { planMarkdown, WAYPOINTS } from '../trail';
 import { bellWav } from './bell-wav';
 import { landscapePng } from './landscape-png';
 import { permitPdf } from './permit-pdf';
-import sunrise from './sunrise-webm.json';
+import sunrise from './sunrise-webm.json' with { type: 'json' };
 import * as text from './text-samples';
 
 interface Sample {
