@@ -113,7 +113,10 @@ function authOptions(auth: NonNullable<CallRequest['auth']>, variables: Variable
       return ['--api-key-env', variables.name(auth.name), '--api-key-in', `${auth.in}:${auth.name}`];
     case 'clientCredentials':
       return [
-        ...['--client-id', auth.clientId, '--client-secret-env', variables.name('client secret')],
+        '--client-id',
+        auth.clientId,
+        '--client-secret-env',
+        variables.name('client secret'),
         ...(auth.tokenUrl ? ['--token-url', auth.tokenUrl] : []),
         ...(auth.scopes ?? []).flatMap((scope) => ['--scope', scope]),
       ];

@@ -62,8 +62,14 @@ class Decoder {
       }
       case 'bytes':
         return toBase64(reader.bytes());
-      default:
-        return this[field.kind]();
+      case 'timestamp':
+        return this.timestamp();
+      case 'struct':
+        return this.struct();
+      case 'value':
+        return this.value();
+      case 'any':
+        return this.any();
     }
   }
 
