@@ -1,4 +1,4 @@
-import { useEffect, useId, useImperativeHandle, useLayoutEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useId, useImperativeHandle, useLayoutEffect, useRef, useState } from 'react';
 import type { ComponentProps, KeyboardEvent, ReactNode, Ref } from 'react';
 import { classes } from './classes';
 import styles from './layout.module.css';
@@ -127,12 +127,13 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   useLayoutEffect(() => {
     if (follow) scrollTo(range);
   }, [follow, range]);
-  // A list that has only just been mounted does not know its height yet.
+  const centre = useEffectEvent((index: number) => reveal(index, Math.max(0, height - rowHeight) / 2));
   useEffect(() => {
+    // A list that has only just been mounted does not know its height yet.
     if (wanted === undefined || height === 0) return;
-    reveal(wanted, Math.max(0, height - rowHeight) / 2);
+    centre(wanted);
     setWanted(undefined);
-  });
+  }, [wanted, height]);
   useEffect(() => onRange?.(start, end), [onRange, start, end]);
 
   const rows: ReactNode[] = [];
