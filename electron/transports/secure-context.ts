@@ -23,7 +23,10 @@ function trustedRoots(): string[] {
   const { getCACertificates } = tls as { getCACertificates?: (store: 'system') => string[] };
   const system =
     getCACertificates?.('system') ?? [process.env.SSL_CERT_FILE, ...BUNDLES].flatMap(readIfPresent).slice(0, 1);
-  return [...tls.rootCertificates, ...system, ...readIfPresent(process.env.NODE_EXTRA_CA_CERTS)];
+  const all = [...tls.rootCertificates, ...system, ...readIfPresent(process.env.NODE_EXTRA_CA_CERTS)].join('\n');
+  // Most roots are in both stores, and parsing them is most of the cost of a first handshake.
+  const blocks = all.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  return [...new Map(blocks.map((pem) => [pem.replace(/\s/g, ''), pem])).values()];
 }
 
 function explain(error: unknown, { pfx, passphrase }: TlsOptions): UserError {
