@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/json';
+import type { Json, JsonObject } from '../../json/json';
 import { checkShape } from '../../protocol/schema/check-shape';
 import { shapeOf } from '../../protocol/schema/shapes';
 import type { Version } from '../../protocol/wire';
@@ -32,6 +32,9 @@ export function checkFields(card: Located, version: Version, report: Report): vo
   if (Array.isArray(own.skills)) {
     own.skills = card.get('skills').items.map((skill) => (skill.object ? without(skill, CHECKED_APART) : skill.value!));
   }
+  if (Array.isArray(own.supportedInterfaces)) {
+    own.supportedInterfaces = card.get('supportedInterfaces').items.map((entry) => withBindingRenamed(entry, report));
+  }
   checkShape(own, shapeOf(CARD_DIALECTS[version], 'AgentCard'), (rule, message, pointer) => {
     const lacksInterfaces = pointer === '/supportedInterfaces' && rule === 'data/required-field';
     if (!lacksInterfaces)
@@ -41,6 +44,17 @@ export function checkFields(card: Located, version: Version, report: Report): vo
       : 'The card gives no address: 1.0 needs "supportedInterfaces", and 0.3 needs "url".';
     report('card/required-field', advice, pointer);
   });
+}
+
+function withBindingRenamed(entry: Located, report: Report): Json {
+  const transport = entry.get('transport');
+  if (!transport.present) return entry.value!;
+  if (!entry.get('protocolBinding').present) {
+    const message = 'AgentInterface has no "protocolBinding". Did you mean that by "transport"?';
+    report('card/required-field', message, transport.pointer);
+    return { ...without(entry, ['transport']), protocolBinding: transport.value };
+  }
+  return without(entry, ['transport']);
 }
 
 export function checkEmptyLists(card: Located, report: Report): void {
