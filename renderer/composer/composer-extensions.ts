@@ -12,6 +12,8 @@ export interface Composer {
   agent?: Agent;
   /** The recording that the tab shows. */
   recordingId?: string;
+  /** In a section, the draft's params are then the answer to the agent's question. Toolbar actions never see those. */
+  answering?: boolean;
   update(change: Partial<Draft> | ((draft: Draft) => Draft)): void;
 }
 

@@ -28,7 +28,8 @@ export function NextMessage({ data, overview }: { data: RequestData; overview?: 
 
   function start(fresh: Thread['fresh']): void {
     const dropped = fresh === 'conversation' ? ['taskId', 'contextId'] : ['taskId'];
-    updateTab<RequestData>(tabId, { fresh, draft: withoutMessageKeys(draft, dropped) });
+    const answer = data.answer && withoutMessageKeys({ ...data.draft, params: data.answer }, dropped).params;
+    updateTab<RequestData>(tabId, { fresh, answer, draft: withoutMessageKeys(data.draft, dropped) });
     focusMessage(tabId);
   }
   const link = (label: string, fresh: Thread['fresh']): ReactNode => (

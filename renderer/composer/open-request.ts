@@ -4,6 +4,7 @@ import { currentAgent, useAgents } from '../app/agent-store';
 import { activateTab, openTab, updateTab } from '../app/tab-store';
 import { host } from '../host/host';
 import { withFilesDetached } from './attached-files';
+import { blankAnswer } from './draft/answer';
 import { withoutMessageKeys } from './draft/call-request';
 import { defaultOperation, formatParams, messageParams, sendsMessage, startingParams, type Draft } from './draft/draft';
 import { readParams } from './draft/params';
@@ -28,7 +29,8 @@ export function openRequest(wanted: Partial<Draft> & { text?: string } = {}, opt
   const isReusable = ({ draft }: RequestData): boolean => draft.agent === agent && sendsMessage(draft.operation);
   let id = reuse ? requestTabs().findLast(({ data }) => isReusable(data))?.id : undefined;
   if (id) {
-    if (text !== undefined) updateTab<RequestData>(id, ({ draft }) => ({ draft: withMessageText(draft, text) }));
+    if (text !== undefined)
+      updateTab<RequestData>(id, ({ draft }) => ({ draft: withMessageText(draft, text), answer: undefined }));
     if (!background) activateTab(id);
   } else {
     const known = useAgents.getState().agents.find(({ address }) => address === agent);
@@ -74,9 +76,11 @@ async function carryOnFrom(recordingId: string): Promise<RequestData> {
   const recalled = await host.engine.calls.recall({ recordingId, exchange }).catch(() => undefined);
   const blank: Draft = { agent: summary.agent, operation: 'SendMessage', params: messageParams('') };
   const draft = recalled ? withoutMessageKeys(draftOf(recalled), ['messageId', 'taskId', 'contextId']) : blank;
-  const operation = sendsMessage(draft.operation) ? draft.operation : blank.operation;
+  const mustReply = isInterrupted(task?.state) && (draft.wire || !sendsMessage(draft.operation));
+  const shown = mustReply ? { ...draft, ...blank, wire: undefined } : draft;
   return {
-    draft: isInterrupted(task?.state) ? { ...draft, operation, params: blank.params, wire: undefined } : draft,
+    draft: shown,
+    answer: blankAnswer(shown),
     recordingId,
     agent: draft.agent,
     sent: recalled && { exchange, operation: recalled.operation },

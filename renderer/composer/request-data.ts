@@ -1,14 +1,12 @@
 import { create } from 'zustand';
 import type { Operation } from '../../shared/protocol/wire';
 import { tabsOfKind, type Tab } from '../app/tab-store';
-import type { Thread } from './draft/continuation';
-import type { Draft } from './draft/draft';
+import type { Answerable } from './draft/answer';
 
 export const REQUEST_TAB = 'request';
 
 /** What a request tab keeps between launches. */
-export interface RequestData extends Thread {
-  draft: Draft;
+export interface RequestData extends Answerable {
   section?: string;
   /** The address box names the agent itself, rather than an address from its card. */
   direct?: boolean;

@@ -1,22 +1,33 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { endpointWarning } from '../../shared/card/endpoint-warning';
-import type { Tab } from '../app/tab-store';
+import { updateTab, type Tab } from '../app/tab-store';
 import { RecordingPane } from '../recording/recording-pane';
 import { useOverview } from '../recording/use-overview';
 import { IconButton, Notice, Split } from '../ui';
+import type { Composer } from './composer-extensions';
 import { ComposerPane } from './composer-pane';
 import styles from './composer.module.css';
+import { isAnswering, shownDraft, withShownDraft } from './draft/answer';
 import { setActivity, useActivity, type RequestData } from './request-data';
 import { startInTab } from './send-request';
 import { endpointOf } from './toolbar/endpoint-of';
 import { RequestToolbar } from './toolbar/request-toolbar';
-import { ComposerContext, useComposerOf } from './use-composer';
+import { changed, ComposerContext, useComposerOf } from './use-composer';
 
 export function RequestTab({ tab }: { tab: Tab<RequestData> }): ReactNode {
   const { id, data } = tab;
   const composer = useComposerOf(tab);
   const overview = useOverview(data.recordingId).data;
+  const shown: Composer = {
+    ...composer,
+    draft: shownDraft(data, overview),
+    answering: isAnswering(data, overview),
+    update: (change) =>
+      updateTab<RequestData>(id, (latest) =>
+        withShownDraft(latest, overview, changed(shownDraft(latest, overview), change)),
+      ),
+  };
   const refusal = useActivity((all) => all[id]?.refusal);
   const endpoint = endpointOf(composer);
   const warning = endpoint && endpointWarning(endpoint, composer.agent?.cardUrl);
@@ -37,7 +48,9 @@ export function RequestTab({ tab }: { tab: Tab<RequestData> }): ReactNode {
           </div>
         )}
         <Split id="composer" size="37%" min={[340, 380]}>
-          <ComposerPane data={data} overview={overview} />
+          <ComposerContext value={shown}>
+            <ComposerPane data={data} overview={overview} />
+          </ComposerContext>
           <RecordingPane recordingId={data.recordingId} onSend={(request) => startInTab(id, () => request)} />
         </Split>
       </div>

@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/user-error';
 import { updateTab } from '../app/tab-store';
 import { host } from '../host/host';
 import { withFilesInlined } from './attached-files';
+import { blankAnswer, shownDraft } from './draft/answer';
 import { withoutMessageKeys } from './draft/call-request';
 import { continuationOf } from './draft/continuation';
 import { sendsMessage } from './draft/draft';
@@ -19,6 +20,7 @@ export async function startInTab(
   if (useActivity.getState()[tabId]?.starting) return;
   setActivity(tabId, { starting: true, refusal: undefined });
   try {
+    const before = requestData(tabId)?.draft.params;
     const request = await makeRequest();
     const { recordingId, exchange } = await withRecovery(await withFilesInlined(request), (whole) =>
       host.engine.calls.start(whole),
@@ -28,7 +30,12 @@ export async function startInTab(
     updateTab<RequestData>(tabId, (data) => ({
       // A call about the task, such as Cancel, does not replace the message as the thing to resend.
       ...(recordingId !== data.recordingId && { recordingId, agent, sent }),
-      ...(sendsMessage(request.operation) && { sent, contextId, fresh: undefined }),
+      ...(sendsMessage(request.operation) && {
+        sent,
+        contextId,
+        fresh: undefined,
+        answer: data.draft.params === before ? blankAnswer(data.draft) : undefined,
+      }),
     }));
   } catch (error) {
     setActivity(tabId, { refusal: messageOf(error) });
@@ -40,11 +47,12 @@ export async function startInTab(
 /** The tab's request as Send would make it now. */
 export async function requestOfTab(tabId: string): Promise<CallRequest> {
   const data = requestData(tabId)!;
-  const { draft, recordingId } = data;
+  const { recordingId } = data;
   // A recording that was deleted from history leaves nothing to continue.
   const overview = recordingId
     ? await host.engine.recordings.overview({ recordingId }).catch(() => undefined)
     : undefined;
+  const draft = shownDraft(data, overview);
   return prepareRequest(draft, continuationOf(draft, data, overview));
 }
 

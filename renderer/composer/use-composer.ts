@@ -1,7 +1,6 @@
 import { createContext, use } from 'react';
-import type { Tab } from '../app/tab-store';
-import { updateTab } from '../app/tab-store';
 import { useAgent } from '../app/agent-store';
+import { updateTab, type Tab } from '../app/tab-store';
 import type { Composer } from './composer-extensions';
 import type { Draft } from './draft/draft';
 
@@ -10,6 +9,10 @@ export const ComposerContext = createContext<Composer | undefined>(undefined);
 /** The tab around a section, field or toolbar action. */
 export function useComposer(): Composer {
   return use(ComposerContext)!;
+}
+
+export function changed(draft: Draft, change: Parameters<Composer['update']>[0]): Draft {
+  return typeof change === 'function' ? change(draft) : { ...draft, ...change };
 }
 
 type DraftData = { draft: Draft; recordingId?: string };
@@ -23,7 +26,7 @@ export function useComposerOf({ id, data }: Tab<DraftData>): Composer {
     recordingId: data.recordingId,
     update: (change) =>
       updateTab<DraftData>(id, ({ draft }) => ({
-        draft: typeof change === 'function' ? change(draft) : { ...draft, ...change },
+        draft: changed(draft, change),
       })),
   };
 }

@@ -12,7 +12,8 @@ async function showReceiver(): Promise<void> {
 
 function ReceiverItem(): ReactNode {
   const status = useReceiver().data;
-  const { text, tone } = status ? describeReceiver(status) : { text: '', tone: 'neutral' as const };
+  const { text, tone } = status ? describeReceiver(status) : {};
+  if (!tone || tone === 'neutral') return null;
   return (
     <StatusButton onClick={() => attempt(showReceiver)}>
       <Dot tone={tone} /> Webhook receiver {text}

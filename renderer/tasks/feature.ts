@@ -1,16 +1,17 @@
 import { ListChecks, RadioTower } from 'lucide-react';
-import { lazy } from 'react';
+
 import { currentAgent, useAgents } from '../app/agent-store';
 import { tabKind, type Feature } from '../app/feature';
 import { openRequest } from '../composer/open-request';
 import { openTaskBrowser } from './open-task-browser';
+import { TaskBrowser } from './task-browser';
 import { TASKS_TAB, type TasksData } from './task-list';
 
 export const feature: Feature = {
   tabKinds: [
     tabKind<TasksData>({
       kind: TASKS_TAB,
-      component: lazy(() => import('./task-browser')),
+      component: TaskBrowser,
       icon: ListChecks,
       title: ({ key }) => `${useAgents.getState().agents.find(({ address }) => address === key)?.name ?? key} · Tasks`,
       agent: ({ key }) => key,

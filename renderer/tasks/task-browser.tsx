@@ -20,7 +20,7 @@ function submitting(run: () => unknown): (event: FormEvent) => void {
   };
 }
 
-export default function TaskBrowser({ tab }: { tab: Tab<TasksData> }): ReactNode {
+export function TaskBrowser({ tab }: { tab: Tab<TasksData> }): ReactNode {
   const composer = useComposerOf(tab);
   const list = useTaskLists((lists) => lists[tab.id]);
   const load = (): Promise<void> => loadFirstPage(tab.id);
@@ -29,9 +29,7 @@ export default function TaskBrowser({ tab }: { tab: Tab<TasksData> }): ReactNode
     <ComposerContext value={composer}>
       <section aria-label="Task browser" className="fill">
         <div className={styles.bar}>
-          <h1 className="truncate">
-            Tasks of <UntrustedText text={composer.agent?.name ?? composer.draft.agent} />
-          </h1>
+          <h1>Tasks</h1>
           <InterfacePicker />
           <span className="grow" />
           <TaskById />

@@ -2,11 +2,12 @@ import { Ban, RadioTower } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isTerminal } from '../../shared/fold/states';
 import { formatCount } from '../../shared/format';
+import type { Operation } from '../../shared/protocol/wire';
 import { withParam } from '../composer/draft/params';
 import { openRequest } from '../composer/open-request';
 import { shortId } from '../composer/request-title';
 import { useComposer } from '../composer/use-composer';
-import { attempt, Badge, Button, confirm, StateBadge, UntrustedText } from '../ui';
+import { attempt, Badge, Button, confirm, IconButton, StateBadge, UntrustedText } from '../ui';
 import { aboutTask, ask, loadFirstPage, loadPage, type TaskList } from './task-list';
 import type { TaskRow } from './task-row';
 import styles from './tasks.module.css';
@@ -24,6 +25,9 @@ function timeOf(timestamp: string): string {
 export function TaskTable({ list, rows }: { list: TaskList; rows: TaskRow[] }): ReactNode {
   const { tabId, update } = useComposer();
   const { query, tokens } = list;
+
+  const open = (operation: Operation, id: string): string =>
+    openRequest(aboutTask(query, operation, id), { send: true });
 
   async function cancel(id: string): Promise<void> {
     const message = 'The agent is asked to stop it, and a canceled task cannot be restarted.';
@@ -76,20 +80,11 @@ export function TaskTable({ list, rows }: { list: TaskList; rows: TaskRow[] }): 
                 <div className={styles.actions}>
                   {!isTerminal(state) && (
                     <>
-                      <Button variant="ghost" size="small" icon={Ban} onClick={() => cancel(id)}>
-                        Cancel
-                      </Button>
-                      <Button
-                        variant="ghost"
-                        size="small"
-                        icon={RadioTower}
-                        onClick={() => openRequest(aboutTask(query, 'SubscribeToTask', id), { send: true })}
-                      >
-                        Follow
-                      </Button>
+                      <IconButton icon={Ban} label="Cancel" onClick={() => cancel(id)} />
+                      <IconButton icon={RadioTower} label="Follow" onClick={() => open('SubscribeToTask', id)} />
                     </>
                   )}
-                  <Button size="small" onClick={() => openRequest(aboutTask(query, 'GetTask', id), { send: true })}>
+                  <Button variant="ghost" size="small" onClick={() => open('GetTask', id)}>
                     Open
                   </Button>
                 </div>

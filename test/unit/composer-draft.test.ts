@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { blankAnswer, shownDraft, withShownDraft } from '../../renderer/composer/draft/answer';
 import { callRequestOf } from '../../renderer/composer/draft/call-request';
 import { continuationOf, withContinuation } from '../../renderer/composer/draft/continuation';
 import { conversionOf } from '../../renderer/composer/draft/conversion';
@@ -141,6 +142,21 @@ describe('where the next request goes', () => {
     const next = continuationOf(draftOf(), thread, overview(state));
     expect(next.recordingId).toBe('r');
     expect(JSON.parse(withContinuation(draftOf(), next).params).message).toMatchObject({ taskId: 't', contextId: 'c' });
+  });
+
+  test('an answer is written apart from its question’s message, unless the user had already typed on', () => {
+    const waiting = overview('input-required');
+    const sent = { ...thread, draft: draftOf(), answer: blankAnswer(draftOf()) };
+    expect(partsOf(shownDraft(sent, waiting))).toEqual([{ text: '' }]);
+    const answered = {
+      ...sent,
+      ...withShownDraft(sent, waiting, withMessageText(shownDraft(sent, waiting), 'Friday')),
+    };
+    expect(partsOf(shownDraft(answered, waiting))).toEqual([{ text: 'Friday' }]);
+    expect(shownDraft(answered, overview('completed'))).toEqual(draftOf());
+
+    const typedOn = { ...sent, ...withShownDraft(sent, overview('working'), withMessageText(draftOf(), 'early')) };
+    expect(partsOf(shownDraft(typedOn, waiting))).toEqual([{ text: 'early' }]);
   });
 
   test('a finished task leaves only its context', () => {

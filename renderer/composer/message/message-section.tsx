@@ -1,4 +1,4 @@
-import { Plus } from 'lucide-react';
+import { CornerDownLeft, Plus } from 'lucide-react';
 import { useRef, useState, type ClipboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { excerpt } from '../../../shared/format';
@@ -90,7 +90,7 @@ export function MessageSection(): ReactNode {
           Data
         </Button>
       </div>
-      <Examples />
+      {!composer.answering && <Examples />}
     </ParamsForm>
   );
 }
@@ -115,7 +115,10 @@ function Examples(): ReactNode {
       <h2 className="caption">Examples from the card</h2>
       {(all ? examples : examples.slice(0, FIRST_EXAMPLES)).map((example) => (
         <button key={example} type="button" className={styles.example} onClick={() => fill(example)}>
-          <UntrustedText text={excerpt(example, 160)} />
+          <span className="grow">
+            <UntrustedText text={excerpt(example, 160)} />
+          </span>
+          <CornerDownLeft aria-hidden />
         </button>
       ))}
       {examples.length > FIRST_EXAMPLES && (

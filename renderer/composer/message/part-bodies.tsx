@@ -22,7 +22,8 @@ interface BodyProps {
 }
 
 function TextBody({ path, name, isMain }: BodyProps): ReactNode {
-  const { tabId } = useComposer();
+  const { tabId, answering } = useComposer();
+  const prompt = answering ? 'Your answer' : 'Write to the agent…';
   const { value, onChange } = useParam([...path, 'text']);
   const box = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const wantsFocus = useActivity((all) => isMain && all[tabId]?.wantsFocus);
@@ -37,7 +38,7 @@ function TextBody({ path, name, isMain }: BodyProps): ReactNode {
       ref={box}
       multiline
       label={isMain ? 'Message' : `Text of ${name}`}
-      placeholder={isMain ? 'Write to the agent…' : undefined}
+      placeholder={isMain ? prompt : undefined}
       className={styles.body}
       value={textOf(value)}
       onChange={onChange}

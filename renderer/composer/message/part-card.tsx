@@ -59,7 +59,7 @@ export function PartCard({ part, index, isMain, detailed, onDetail, onMove, onRe
         <button
           type="button"
           draggable
-          aria-label={`Move ${name}`}
+          aria-label={`${title}: move ${name}`}
           title="Drag, or press the up and down arrows"
           className={styles.grip}
           onKeyDown={step}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Checkbox, Field, Select, type SelectOption } from '../../ui';
+import { runCommand } from '../../app/commands';
+import { Button, Checkbox, Field, Select, type SelectOption } from '../../ui';
 import styles from '../composer.module.css';
 import { modeOf, sendsMessage, withMode, type Draft, type Mode } from '../draft/draft';
 import { paramAt, textOf } from '../draft/params';
@@ -67,7 +68,14 @@ function ReplyOptions(): ReactNode {
         <Select value={mode} options={MODES} onChange={(chosen) => update(withMode(draft, chosen))} />
       </Field>
       {draft.follow === 'push' && (
-        <Field label="Register the webhook">
+        <Field
+          label="Register the webhook"
+          hint={
+            <Button variant="link" onClick={() => runCommand('push.receiver')}>
+              Receiver settings
+            </Button>
+          }
+        >
           <Select
             value={draft.pushVia ?? 'inline'}
             options={[

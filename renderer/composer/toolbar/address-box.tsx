@@ -1,4 +1,4 @@
-import { ChevronDown, Lock, LockOpen, RotateCcw } from 'lucide-react';
+import { Bot, ChevronDown, Lock, LockOpen, RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Agent } from '../../../shared/card/agent';
 import { useAgents } from '../../app/agent-store';
@@ -50,7 +50,14 @@ export function AddressBox({ direct }: { direct: boolean }): ReactNode {
   return (
     <div className={styles.address}>
       <Menu align="start" items={items}>
-        <Button variant="ghost" size="small" aria-label={`Agent: ${name}`} className={styles.agent}>
+        <Button
+          variant="ghost"
+          size="small"
+          icon={Bot}
+          title={name}
+          aria-label={`Agent: ${name}`}
+          className={styles.agent}
+        >
           <span className="truncate">{name}</span>
           <ChevronDown aria-hidden />
         </Button>
