@@ -46,7 +46,7 @@ ${table(
 
 The suite also checks, through the command line:
 
-- A Python ${sdkVersion('python-1.1.2')} agent that offers only 1.0 JSON-RPC returns こんにちは intact. It answers -32009 without \`A2A-Version\` and -32601 to \`message/send\`, and both are explained.
+- A Python ${sdkVersion('python-1.1.2')} agent that offers only 1.0 JSON-RPC returns こんにちは intact. It answers -32009 without \`A2A-Version\` (\`-H 'A2A-Version:'\`) and -32601 to \`message/send\` (\`--protocol 0.3\`).
 - An agent on Python's bare \`http.server\` (HTTP+JSON, no streaming, a bearer token) is polled from submitted to completed.
 
 ## Running the tests
@@ -76,9 +76,7 @@ function section(peer: Peer) {
     clause,
     rules?.map((rule) => `\`${rule}\``).join(', ') ?? 'None',
   ]);
-  const body =
-    rows.length > 0 ? table(['On', 'What it does', 'Clause', 'Findings'], rows) : 'These steps raise no finding.';
-  return `### ${title(peer)}\n\n${body}`;
+  return `### ${title(peer)}\n\n${table(['On', 'What it does', 'Clause', 'Findings'], rows)}`;
 }
 
 function table(head: string[], rows: string[][]) {

@@ -25,6 +25,7 @@ export interface Peer {
   deviations: Deviation[];
 }
 
+const ALL_1_0: Interface[] = ['1.0 jsonrpc', '1.0 rest', '1.0 grpc'];
 const ALL_0_3: Interface[] = ['0.3 jsonrpc', '0.3 rest', '0.3 grpc'];
 
 const PUSHES_IN_1_0: Deviation = {
@@ -39,6 +40,27 @@ const DELETE_WITHOUT_RESULT: Deviation = {
   what: 'The reply to deleting a push config has neither `result` nor `error`.',
   clause: '0.3§6.11.2',
   rules: ['jsonrpc/bad-envelope'],
+};
+
+const NOT_FINAL: Deviation = {
+  on: ALL_0_3,
+  what: 'The status that ends a stream at input-required is not marked `final`.',
+  clause: '0.3§7.2.2',
+  rules: ['stream/final-missing'],
+};
+
+const CONTINUES_WITHOUT_TASK: Deviation = {
+  on: ALL_1_0,
+  what: 'The stream that continues a task opens with a status update instead of the Task.',
+  clause: '§3.1.2',
+  rules: ['stream/first-event'],
+};
+
+const IGNORES_PUSH_CREDENTIALS: Deviation = {
+  on: ALL_0_3,
+  what: "Deliveries carry the config's token, but not its `authentication`.",
+  clause: '0.3§6.9',
+  rules: ['push/auth-missing-legacy'],
 };
 
 /** `refusal` is how the SDK takes a file that is encoded properly. */
@@ -56,14 +78,48 @@ function base64InBytes(on: Interface, refusal: string, ...rules: RuleId[]): Devi
 const PYTHON_FILES = [base64InBytes('0.3 rest', 'InternalError'), base64InBytes('0.3 grpc', 'GrpcError')];
 
 export const PEERS: Peer[] = [
-  { name: 'js', sdk: '@a2a-js/sdk', versions: VERSIONS, deviations: [] },
-  { name: 'js-0.3', sdk: '@a2a-js/sdk', versions: ['0.3'], deviations: [] },
-  { name: 'python', sdk: 'Python a2a-sdk', versions: VERSIONS, deviations: [PUSHES_IN_1_0, ...PYTHON_FILES] },
+  {
+    name: 'js',
+    sdk: '@a2a-js/sdk',
+    versions: VERSIONS,
+    deviations: [
+      NOT_FINAL,
+      {
+        on: ALL_0_3,
+        what: 'A delivery that carries `Authorization` lacks the token.',
+        clause: '0.3§9.5',
+        rules: ['push/token-missing'],
+      },
+    ],
+  },
+  { name: 'js-0.3', sdk: '@a2a-js/sdk', versions: ['0.3'], deviations: [IGNORES_PUSH_CREDENTIALS] },
+  {
+    name: 'python',
+    sdk: 'Python a2a-sdk',
+    versions: VERSIONS,
+    deviations: [CONTINUES_WITHOUT_TASK, NOT_FINAL, PUSHES_IN_1_0, ...PYTHON_FILES],
+  },
   {
     name: 'python-1.1.2',
     sdk: 'Python a2a-sdk',
     versions: VERSIONS,
     deviations: [
+      CONTINUES_WITHOUT_TASK,
+      { ...IGNORES_PUSH_CREDENTIALS, on: ALL_1_0, clause: '§4.3.3', rules: ['push/auth-missing'] },
+      {
+        on: ['1.0 jsonrpc', '1.0 rest'],
+        what: 'ListTasks gives `artifacts: []` although artifacts were not asked for.',
+        clause: '§3.1.4',
+        rules: ['list/artifacts-present'],
+      },
+      {
+        on: ['1.0 rest'],
+        what: 'Replies are `application/json` instead of `application/a2a+json`.',
+        clause: '§11.1',
+        rules: ['rest/content-type'],
+      },
+      NOT_FINAL,
+      IGNORES_PUSH_CREDENTIALS,
       PUSHES_IN_1_0,
       ...PYTHON_FILES,
       DELETE_WITHOUT_RESULT,
@@ -86,6 +142,7 @@ export const PEERS: Peer[] = [
     sdk: 'Python a2a-sdk',
     versions: ['0.3'],
     deviations: [
+      IGNORES_PUSH_CREDENTIALS,
       ...PYTHON_FILES,
       DELETE_WITHOUT_RESULT,
       {
@@ -98,6 +155,7 @@ export const PEERS: Peer[] = [
         on: ['0.3 grpc'],
         what: 'Cannot list or delete push configs.',
         clause: '0.3§7.7, 0.3§7.8',
+        rules: ['capability/operation-missing'],
         steps: { 'push configs': 'created, found, MethodNotFoundError, MethodNotFoundError, MethodNotFoundError' },
       },
     ],
@@ -107,8 +165,16 @@ export const PEERS: Peer[] = [
     sdk: 'a2a-go',
     versions: VERSIONS,
     deviations: [
+      CONTINUES_WITHOUT_TASK,
       { ...DELETE_WITHOUT_RESULT, on: ['1.0 jsonrpc', '0.3 jsonrpc'], clause: '§9.1, 0.3§6.11.2' },
       PUSHES_IN_1_0,
+      { ...NOT_FINAL, on: ['0.3 rest', '0.3 grpc'], what: 'No status is ever marked `final`.' },
+      {
+        on: ['0.3 jsonrpc'],
+        what: 'Successful replies are sent as `text/plain`.',
+        clause: '0.3§3.2.1',
+        rules: ['jsonrpc/content-type'],
+      },
       base64InBytes('0.3 rest', 'altered', 'part/content-count'),
       base64InBytes('0.3 grpc', 'InvalidParamsError'),
       {

@@ -14,6 +14,7 @@ from python_script import CARD, Executor, serve
 
 
 class Agent(Executor):
+    asking = {"final": True}
     new_task = staticmethod(new_task)
     new_message = staticmethod(new_agent_text_message)
 

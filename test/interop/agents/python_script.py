@@ -24,6 +24,8 @@ CARD = {
 class Executor(AgentExecutor):
     """A subclass supplies text_part, png_part, bytes_of, new_task and new_message."""
 
+    asking = {}
+
     def __init__(self):
         self.held = {}
 
@@ -37,7 +39,7 @@ class Executor(AgentExecutor):
 
         task = TaskUpdater(event_queue, context.task_id, context.context_id)
         if text == "ask":
-            await task.requires_input(task.new_agent_message([self.text_part("Which day?")]))
+            await task.requires_input(task.new_agent_message([self.text_part("Which day?")]), **self.asking)
         elif text == "fail":
             await task.failed(task.new_agent_message([self.text_part("No luck.")]))
         elif text == "read":
