@@ -29,11 +29,7 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
       .filter(Boolean)
       .forEach((value, index) => print(styled('dim', (index ? '' : label).padEnd(LABEL_WIDTH)) + value));
 
-  print(
-    [styled('bold', line(agent.name)), line(card.version), styled('dim', `A2A ${agent.generation}`)]
-      .filter(Boolean)
-      .join('  '),
-  );
+  print([styled('bold', line(agent.name)), line(card.version), styled('dim', view.release)].filter(Boolean).join('  '));
   if (card.description) print(line(card.description));
   print();
   rows('Provider', [card.provider && line(`${card.provider.organization} ${card.provider.url}`)]);
@@ -41,6 +37,7 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
   rows(
     'Calls go to',
     routes.map(({ endpoint, written, bindingName, versionName, tenant, overridden }) => {
+      if (!endpoint && !written) return 'nowhere';
       const notes = [
         tenant && `tenant ${tenant}`,
         overridden && `saved override; the card says ${written || 'nothing'}`,
@@ -48,7 +45,7 @@ export function printCard(view: CardView, comparison: Comparison | undefined, ma
         endpoint && !overridden && !endpoint.pointer && 'a guess; the card gives no usable address',
       ].filter(Boolean);
       const what = `${bindingName} ${versionName}${notes.length > 0 ? `, ${notes.join(', ')}` : ''}`;
-      return `${line(endpoint?.url ?? (written || 'nowhere'))}  ${styled('dim', line(what))}`;
+      return `${line(endpoint?.url ?? written)}  ${styled('dim', line(what))}`;
     }),
   );
   if (served) {

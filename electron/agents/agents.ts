@@ -1,3 +1,4 @@
+import { PASTED } from '../../shared/card/address';
 import { agentWithoutCard, readAgent, type Agent, type Overrides } from '../../shared/card/agent';
 import { diffCards } from '../../shared/card/diff-cards';
 import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
@@ -88,22 +89,23 @@ export class Agents {
   /** Keys are fetched again whenever the user asks for the card, so that a revoked one is noticed. */
   async keep(document: Document, keepKeys = false): Promise<HeldCard> {
     const { address, text, served } = document;
-    const what = address.startsWith('pasted:') ? 'The pasted text' : address;
+    const what = address.startsWith(PASTED) ? 'The pasted text' : address;
     const json = parseDocument(text, what, 'usage');
     if (catalogueItems(json)) throw new UserError(`${what} is a catalogue of agents, not one card.`, 'catalogue');
     if (!isJsonObject(json)) throw new UserError(`${what} is not a JSON object, as a card must be.`, 'usage');
 
-    const old = await this.store.get(address);
-    const differs = old !== undefined && old.text !== text;
-    const changed = differs && !old.masked && diffCards(old.text, text).length > 0;
-    const held: HeldCard = {
-      ...document,
-      overrides: old?.overrides,
-      keySets: keepKeys && !changed ? old?.keySets : undefined,
-      legacyText: changed ? undefined : old?.legacyText,
-      previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
-    };
-    await this.store.put(held);
+    let differs = false;
+    const held = await this.store.change(address, (old): HeldCard => {
+      differs = old !== undefined && old.text !== text;
+      const changed = old && differs && !old.masked && diffCards(old.text, text).length > 0;
+      return {
+        ...document,
+        overrides: old?.overrides,
+        keySets: keepKeys && !changed ? old?.keySets : undefined,
+        legacyText: changed ? undefined : old?.legacyText,
+        previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
+      };
+    });
     if (served) this.asked.add(address);
     if (differs) this.core.emit('agentsChanged', undefined);
     return held;
@@ -116,7 +118,7 @@ export class Agents {
   }
 
   async setOverrides(input: string, overrides: Overrides): Promise<void> {
-    await this.store.put({ ...(await this.held(input)), overrides });
+    await this.store.update((await this.held(input)).address, { overrides });
     this.core.emit('agentsChanged', undefined);
   }
 

@@ -28,6 +28,8 @@ const countMasks = (text: string): number => text.split('*').length - 1;
 
 /** The last card of every agent that was reached, and which of them are in the user's list. */
 export class CardStore {
+  private lastChange: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly core: Core) {}
 
   async get(address: string): Promise<HeldCard | undefined> {
@@ -41,14 +43,24 @@ export class CardStore {
     return { ...held, address, masked: held.masked || masks !== countMasks(held.text) };
   }
 
-  async put(held: HeldCard): Promise<void> {
-    const text = JSON.stringify({ ...held, format: FORMAT, masks: countMasks(held.text) });
-    await this.core.recorder.putDocument('card', held.address, await this.core.secrets.seal(text));
+  /** Replaces the card that is held. Changes run one after another, so that none undoes another. */
+  change<Next extends HeldCard | undefined>(
+    address: string,
+    next: (held: HeldCard | undefined) => Next,
+  ): Promise<Next> {
+    const changed = this.lastChange.then(async () => {
+      const held = next(await this.get(address));
+      if (!held) return held;
+      const text = JSON.stringify({ ...held, format: FORMAT, masks: countMasks(held.text) });
+      await this.core.recorder.putDocument('card', address, await this.core.secrets.seal(text));
+      return held;
+    });
+    this.lastChange = changed.catch(() => undefined);
+    return changed;
   }
 
-  async update(address: string, change: Partial<HeldCard>): Promise<void> {
-    const held = await this.get(address);
-    if (held) await this.put({ ...held, ...change });
+  async update(address: string, members: Partial<HeldCard>): Promise<void> {
+    await this.change(address, (held) => held && { ...held, ...members });
   }
 
   async isListed(address: string): Promise<boolean> {

@@ -2,7 +2,7 @@ import { readRoutes } from '../../shared/card/agent';
 import type { CardReport, CardView } from '../../shared/card/card-report';
 import { checkCard } from '../../shared/card/check-card';
 import { Located } from '../../shared/card/located';
-import { readInterfaces } from '../../shared/card/read-interfaces';
+import { describeRelease, readInterfaces } from '../../shared/card/read-interfaces';
 import { parseJson } from '../../shared/json/json';
 import type { Core } from '../engine/core';
 import { agentOf } from './agents';
@@ -42,8 +42,9 @@ export async function inspectCard(core: Core, held: HeldCard, options?: KeyOptio
   const { address, text, served, previous, overrides, keySets } = held;
   const report = await reportOn(core, held, text, options);
   if (held.keySets !== keySets) await core.agents.store.update(address, { keySets: held.keySets });
-  const routes = readRoutes(new Located(parseJson(text)), { cardUrl: served?.url, overrides });
-  return { ...report, agent: agentOf(held), routes, served, previous };
+  const card = new Located(parseJson(text));
+  const routes = readRoutes(card, { cardUrl: served?.url, overrides });
+  return { ...report, agent: agentOf(held), routes, release: describeRelease(card), served, previous };
 }
 
 /** A server that varies its card by version is asked once more, as a 0.3 client would ask. */

@@ -1,15 +1,17 @@
 import { Pencil } from 'lucide-react';
 import { useState, type FormEvent, type ReactNode } from 'react';
+import { PASTED } from '../../shared/card/address';
 import type { Overrides, Route } from '../../shared/card/agent';
 import type { CardView, Served } from '../../shared/card/card-report';
 import { endpointWarning } from '../../shared/card/endpoint-warning';
 import { overridesToCardOrigin } from '../../shared/card/overrides';
-import { formatDuration } from '../../shared/format';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import { host } from '../host/host';
 import { attempt, Badge, Button, IconButton, Notice, TextInput, useNow } from '../ui';
 import { Said, Section, Some, WorkButton } from './parts';
 import styles from './card.module.css';
+
+const HALF_A_DAY = 12 * 3600 * 1000;
 
 export function Addresses({ view: { agent, routes, served } }: { view: CardView }): ReactNode {
   const { address, overrides = {} } = agent;
@@ -23,16 +25,16 @@ export function Addresses({ view: { agent, routes, served } }: { view: CardView 
     : {};
   const useOrigin = Object.keys(toOrigin).length > 0 && warning?.rule !== 'card/operation-url' && (
     <WorkButton variant={warning ? 'default' : 'link'} run={() => save({ ...overrides, ...toOrigin })}>
-      Send calls to {new URL(served!.url).host}
+      Call {new URL(served!.url).host} instead
     </WorkButton>
   );
   return (
     <Section title="Addresses" aside={!warning && useOrigin}>
-      <dl className={styles.addresses}>
+      <dl className={styles.facts}>
         <dt>Fetched from</dt>
         <dd>
           <code>
-            <Said text={served?.url ?? (address.startsWith('pasted:') ? 'Pasted JSON' : address)} />
+            <Said text={served?.url ?? (address.startsWith(PASTED) ? 'Pasted JSON' : address)} />
           </code>
           {served && <Caching served={served} />}
         </dd>
@@ -65,12 +67,17 @@ export function Addresses({ view: { agent, routes, served } }: { view: CardView 
 
 function Caching({ served: { cacheControl, etag, status, at, freshFor } }: { served: Served }): ReactNode {
   const now = Math.max(useNow(5000), at);
-  const left = at + freshFor * 1000 - now;
+  const until = at + freshFor * 1000;
+  const when = (time: number): string =>
+    new Date(time).toLocaleString(undefined, {
+      dateStyle: Math.abs(now - time) > HALF_A_DAY ? 'medium' : undefined,
+      timeStyle: 'short',
+    });
   const facts = [
-    `${status === 304 ? 'Confirmed unchanged (304)' : 'Downloaded'} ${new Date(at).toLocaleString(undefined, { dateStyle: now - at > 12 * 3600_000 ? 'medium' : undefined, timeStyle: 'short' })}`,
+    `${status === 304 ? 'Confirmed unchanged (304)' : 'Downloaded'} ${when(at)}`,
     cacheControl ? `Cache-Control: ${cacheControl}` : 'no Cache-Control',
     etag ? `ETag: ${etag}` : 'no ETag',
-    cacheControl && (left >= 1000 ? `fresh for ${formatDuration(left)}` : 'asked again before the next call'),
+    cacheControl && (until > now ? `fresh until ${when(until)}` : 'asked again before the next call'),
   ];
   return (
     <p className={styles.fine}>

@@ -1,5 +1,6 @@
 import { Ellipsis, PanelRight, RefreshCw, Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { PASTED } from '../../shared/card/address';
 import type { Card } from '../../shared/card/card';
 import type { CardView } from '../../shared/card/card-report';
 import { httpUrl } from '../../shared/card/hosts';
@@ -20,7 +21,12 @@ interface HeaderProps {
   toggleSource(): void;
 }
 
-export function CardHeader({ view: { agent, served }, card, sourceShown, toggleSource }: HeaderProps): ReactNode {
+export function CardHeader({
+  view: { agent, served, release },
+  card,
+  sourceShown,
+  toggleSource,
+}: HeaderProps): ReactNode {
   const { address } = agent;
   const { agents } = host.engine;
   const { name, version, provider, documentationUrl, iconUrl } = card;
@@ -62,7 +68,7 @@ export function CardHeader({ view: { agent, served }, card, sourceShown, toggleS
       <div className={styles.identity}>
         <div className="row">
           <h1 className="truncate">{name ? <Said text={name} most={200} /> : 'Agent without a name'}</h1>
-          <Badge tone={agent.generation === '0.1' ? 'danger' : 'neutral'}>A2A {agent.generation}</Badge>
+          <Badge tone={agent.generation === '0.1' ? 'danger' : 'neutral'}>{release}</Badge>
         </div>
         <div className={styles.byline}>
           {version && (
@@ -86,13 +92,13 @@ export function CardHeader({ view: { agent, served }, card, sourceShown, toggleS
       </div>
       <div className={styles.headerActions}>
         <Slots of={cardExtensions.actions} props={{ agent, card }} />
-        {!address.startsWith('pasted:') && (
+        {!address.startsWith(PASTED) && (
           <WorkButton icon={RefreshCw} run={() => agents.refresh({ address })}>
             Refresh
           </WorkButton>
         )}
         <WorkButton variant="primary" icon={Send} run={() => openRequest({ agent: address }, { reuse: true })}>
-          Write to it
+          Compose
         </WorkButton>
         <IconButton icon={PanelRight} label="Show the source" aria-pressed={sourceShown} onClick={toggleSource} />
         <Menu items={items}>

@@ -7,11 +7,11 @@ import { unmovedVersion } from '../../shared/card/diff-cards';
 import { formatCount } from '../../shared/format';
 import { stringifyJson } from '../../shared/json/json';
 import { Slots } from '../app/registry';
-import { Badge, Button, KeyValue, Notice, useNow } from '../ui';
+import { Badge, Button, Notice, useNow } from '../ui';
 import { Addresses } from './addresses';
 import { cardExtensions } from './card-extensions';
 import type { CardSection } from './open-card';
-import { Chips, Said, Section, Some } from './parts';
+import { Chips, Facts, Said, Section, Some } from './parts';
 import { Skills } from './skills';
 import styles from './card.module.css';
 
@@ -67,11 +67,8 @@ export function Overview({ view, card, report, open }: OverviewProps): ReactNode
           <Capability name="Push notifications" on={pushNotifications} />
           <Capability name="Extended card" on={extendedAgentCard} />
         </ul>
-        <KeyValue
-          rows={[
-            ['Takes', <Chips key="in" of={card.defaultInputModes} mono />],
-            ['Gives', <Chips key="out" of={card.defaultOutputModes} mono />],
-          ]}
+        <Facts
+          of={{ Takes: <Chips of={card.defaultInputModes} mono />, Gives: <Chips of={card.defaultOutputModes} mono /> }}
         />
       </Section>
       {extensions.length > 0 && (

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { excerpt, formatCount } from '../../shared/format';
 import { attempt, Button, UntrustedText, type ButtonProps } from '../ui';
 import styles from './card.module.css';
@@ -63,6 +63,22 @@ export function Chips({ of, mono }: { of: readonly string[]; mono?: boolean }): 
         )}
       </Some>
     </span>
+  );
+}
+
+/** Short labelled values. Those without a value are left out. */
+export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
+  const rows = Object.entries(of).filter(([, value]) => value);
+  if (rows.length === 0) return null;
+  return (
+    <dl className={styles.facts}>
+      {rows.map(([name, value]) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }
 

@@ -4,8 +4,8 @@ import type { CardReport } from '../../shared/card/card-report';
 import { httpUrl } from '../../shared/card/hosts';
 import { SIGNATURE_LABELS, type SignatureCheck } from '../../shared/card/signature/signature-check';
 import { host } from '../host/host';
-import { Button, CopyButton, EmptyState, KeyValue } from '../ui';
-import { Said, Section, Some, WorkButton } from './parts';
+import { Button, CopyButton, EmptyState } from '../ui';
+import { Facts, Said, Section, Some, WorkButton } from './parts';
 import { VERDICT_LOOKS } from './signature-status';
 import { showTrustedKeys, trustKeyFiles } from './trusted-keys-dialog';
 import styles from './card.module.css';
@@ -91,14 +91,14 @@ function Signature({ address, check, onShow }: Omit<SignaturesProps, 'report'> &
       <p>
         <Said text={detail} />
       </p>
-      <KeyValue
-        rows={[
-          ['Key id', code(kid)],
-          ['Algorithm', code(alg)],
-          ['Key set', code(jku)],
-          ['Thumbprint', code(thumbprint)],
-          ['Left unsigned', unsigned.length > 0 ? places : undefined],
-        ]}
+      <Facts
+        of={{
+          'Key id': code(kid),
+          Algorithm: code(alg),
+          'Key set': code(jku),
+          Thumbprint: code(thumbprint),
+          'Left unsigned': unsigned.length > 0 && places,
+        }}
       />
       {payload && (
         <details>

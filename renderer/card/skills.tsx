@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import type { Skill } from '../../shared/card/card';
 import { describeRequirements } from '../../shared/card/describe-security';
 import { openRequest } from '../composer/open-request';
-import { attempt, KeyValue, SearchInput } from '../ui';
-import { Chips, Said, Section, Some } from './parts';
+import { attempt, SearchInput } from '../ui';
+import { Chips, Facts, Said, Section, Some } from './parts';
 import styles from './card.module.css';
 
 const SEARCH_FROM = 7;
@@ -58,20 +58,13 @@ function SkillRow({ address, skill }: { address: string; skill: Skill }): ReactN
           <Said text={description} />
         </p>
       )}
-      {inputModes.length + outputModes.length + securityRequirements.length > 0 && (
-        <KeyValue
-          rows={[
-            ['Takes', inputModes.length > 0 ? <Chips key="in" of={inputModes} mono /> : undefined],
-            ['Gives', outputModes.length > 0 ? <Chips key="out" of={outputModes} mono /> : undefined],
-            [
-              'Needs',
-              securityRequirements.length > 0 ? (
-                <Said key="needs" text={describeRequirements(securityRequirements)} />
-              ) : undefined,
-            ],
-          ]}
-        />
-      )}
+      <Facts
+        of={{
+          Takes: inputModes.length > 0 && <Chips of={inputModes} mono />,
+          Gives: outputModes.length > 0 && <Chips of={outputModes} mono />,
+          Needs: securityRequirements.length > 0 && <Said text={describeRequirements(securityRequirements)} />,
+        }}
+      />
       {examples.length > 0 && (
         <div className={styles.examples}>
           <Some of={examples} step={5}>

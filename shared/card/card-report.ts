@@ -45,6 +45,8 @@ export interface Served {
 export interface CardView extends CardReport {
   agent: Agent;
   routes: Route[];
+  /** The release of the protocol, in words. */
+  release: string;
   served?: Served;
   /** The card as it was before it last changed. */
   previous?: { text: string; changedAt: number };

@@ -51,6 +51,14 @@ export function generationOf(card: Located): Generation {
   return card.get('authentication').get('schemes').present && !hasSchemes ? '0.1' : '0.2';
 }
 
+/** Such as "A2A 1.0 and 0.3". */
+export function describeRelease(card: Located): string {
+  if (!card.get('supportedInterfaces', 'url', 'protocolVersion').present) return 'A2A version unknown';
+  const generation = generationOf(card);
+  const spoken = new Set(readInterfaces(card).flatMap(({ version }) => version ?? []));
+  return `A2A ${spoken.size > 1 ? '1.0 and 0.3' : generation === '1.0' ? ([...spoken][0] ?? generation) : generation}`;
+}
+
 /** Best first (§8.3.2), without repeats. */
 export function readInterfaces(card: Located): DeclaredInterface[] {
   const generation = generationOf(card);

@@ -74,11 +74,18 @@ describe('discovery', () => {
 
   test('lists a catalogue without contacting its agents, and keeps a served one away from files', async () => {
     const { agents, site } = await setUp();
-    site.pages['/all.json'] = { body: [card10(), 'bay.json', { name: 'Reef', url: `${site.url}/reef` }, 'file:///etc/card.json', 7] };
+    site.pages['/all.json'] = {
+      body: [card10(), 'bay.json', { name: 'Reef', url: `${site.url}/reef` }, 'file:///etc/card.json', 7],
+    };
     const address = `${site.url}/all.json`;
     await expect(agents.connect({ address })).rejects.toMatchObject({ code: 'catalogue' });
     const [first, ...others] = await agents.catalogue({ address });
-    expect(others.map(({ input }) => input)).toEqual([`${site.url}/bay.json`, `${site.url}/reef`, undefined, undefined]);
+    expect(others.map(({ input }) => input)).toEqual([
+      `${site.url}/bay.json`,
+      `${site.url}/reef`,
+      undefined,
+      undefined,
+    ]);
     expect((await agents.connect({ address: first!.input! })).name).toBe('Tide Clock');
     expect(site.requests.map(({ url }) => url)).toEqual(['/all.json', '/all.json']);
   });
@@ -127,13 +134,18 @@ test('a binding that works without being listed is a finding of the call', async
   const { url } = closing(await startScriptedAgent((call) => call.events(task('completed')) ?? call.end(), { card }));
   const core = testCore();
   expect((await callAgent(core, { agent: url })).rules).not.toContain('card/undeclared-binding');
-  expect((await callAgent(core, { agent: url, binding: 'rest', url: `${url}/rest` })).rules).toContain('card/undeclared-binding');
+  expect((await callAgent(core, { agent: url, binding: 'rest', url: `${url}/rest` })).rules).toContain(
+    'card/undeclared-binding',
+  );
 });
 
 test('a server that has a card for each version is usable by both', async () => {
   const { agents } = await setUp();
   const { address } = await agents.connect({ address: closing(await startSdkAgent()).url });
-  expect(await agents.view({ address })).toMatchObject({ findings: [], clients: [{ usable: 'yes' }, { usable: 'yes' }] });
+  expect(await agents.view({ address })).toMatchObject({
+    findings: [],
+    clients: [{ usable: 'yes' }, { usable: 'yes' }],
+  });
 });
 
 describe('what a card names', () => {
@@ -152,23 +164,27 @@ describe('what a card names', () => {
     expect(await verdictAt(site.url)).toBe('intact');
   });
 
-  test.each(['named', 'redirected to'])('keys and an icon on another origin that is %s wait until the user asks', async (how) => {
-    const { agents, site } = await setUp();
-    const other = closing(await startSite());
-    const { key, sign } = await createSigner();
-    other.pages['/keys'] = { body: { keys: [key] } };
-    other.pages['/icon'] = { body: '<svg/>', headers: { 'content-type': 'image/svg+xml' } };
-    for (const path of ['/keys', '/icon']) site.pages[path] = { status: 302, headers: { location: other.url + path } };
-    const base = how === 'named' ? other.url : site.url;
-    site.pages[CARD_PATH] = { body: await sign(card10({ iconUrl: `${base}/icon` }), { jku: `${base}/keys` }) };
-    const { address } = await agents.connect({ address: site.url });
-    expect((await agents.view({ address })).signatures[0]!.verdict).toBe('key-unavailable');
-    await Promise.allSettled([agents.icon({ address })]);
-    expect(other.requests).toEqual([]);
-    await agents.fetchKeys({ address, jku: `${base}/keys` });
-    expect((await agents.view({ address })).signatures[0]!.verdict).toBe('intact');
-    expect(await agents.icon({ address, asked: true })).toMatch(/^data:image\/svg\+xml;base64,/);
-  });
+  test.each(['named', 'redirected to'])(
+    'keys and an icon on another origin that is %s wait until the user asks',
+    async (how) => {
+      const { agents, site } = await setUp();
+      const other = closing(await startSite());
+      const { key, sign } = await createSigner();
+      other.pages['/keys'] = { body: { keys: [key] } };
+      other.pages['/icon'] = { body: '<svg/>', headers: { 'content-type': 'image/svg+xml' } };
+      for (const path of ['/keys', '/icon'])
+        site.pages[path] = { status: 302, headers: { location: other.url + path } };
+      const base = how === 'named' ? other.url : site.url;
+      site.pages[CARD_PATH] = { body: await sign(card10({ iconUrl: `${base}/icon` }), { jku: `${base}/keys` }) };
+      const { address } = await agents.connect({ address: site.url });
+      expect((await agents.view({ address })).signatures[0]!.verdict).toBe('key-unavailable');
+      await Promise.allSettled([agents.icon({ address })]);
+      expect(other.requests).toEqual([]);
+      await agents.fetchKeys({ address, jku: `${base}/keys` });
+      expect((await agents.view({ address })).signatures[0]!.verdict).toBe('intact');
+      expect(await agents.icon({ address, asked: true })).toMatch(/^data:image\/svg\+xml;base64,/);
+    },
+  );
 });
 
 test('a secret in a card or its URL is reported, is checked unmasked, and never reaches the disk', async () => {
@@ -181,7 +197,10 @@ test('a secret in a card or its URL is reported, is checked unmasked, and never 
   const { address } = await agents.connect({ address: `${site.url}/card.json?api_key=${secret}` });
   expect(address).toBe(`${site.url}/card.json`);
   await agents.refresh({ address });
-  expect(await agents.view({ address })).toMatchObject({ signatures: [{ verdict: 'trusted' }], findings: [{ rule: 'card/secret-exposed' }] });
+  expect(await agents.view({ address })).toMatchObject({
+    signatures: [{ verdict: 'trusted' }],
+    findings: [{ rule: 'card/secret-exposed' }],
+  });
   await core.close();
   expect(await searchFolder(core.home, [secret])).toEqual([]);
   const later = await handlers(testCore({ home: core.home })).view({ address });
@@ -191,7 +210,12 @@ test('a secret in a card or its URL is reported, is checked unmasked, and never 
 describe('the extended card', () => {
   const extendedCard = { skills: [SKILL, { ...SKILL, id: 'moorings', inputModes: ['text'] }] };
 
-  test.each([['jsonrpc', '1.0'], ['grpc', '1.0'], ['jsonrpc', '0.3'], ['rest', '0.3']] as const)('is fetched and checked on %s %s', async (binding, version) => {
+  test.each([
+    ['jsonrpc', '1.0'],
+    ['grpc', '1.0'],
+    ['jsonrpc', '0.3'],
+    ['rest', '0.3'],
+  ] as const)('is fetched and checked on %s %s', async (binding, version) => {
     const { agents } = await setUp();
     const agent = closing(await startSdkAgent({ extendedCard, bindings: [binding], versions: [version] }));
     const { address } = await agents.connect({ address: agent.url });

@@ -17,7 +17,11 @@ test('prints a 0.3 card in 1.0 JSON', async () => {
   site.pages[CARD_PATH] = { body: card03() };
   const { status, json } = await runCli(['card', `localhost:${site.port}`, '--json']);
   expect(status).toBe(0);
-  expect(json).toMatchObject({ card: card10(rpcAt('https://tides.example/a2a', { protocolVersion: '0.3' })), signatures: [], findings: [] });
+  expect(json).toMatchObject({
+    card: card10(rpcAt('https://tides.example/a2a', { protocolVersion: '0.3' })),
+    signatures: [],
+    findings: [],
+  });
 });
 
 test('verifies with a key file, and exits with 1 once the card is changed', async () => {
@@ -26,12 +30,19 @@ test('verifies with a key file, and exits with 1 once the card is changed', asyn
   const check = (content: object) => runCli(['card', fileWith(content), '--jwks', fileWith({ keys: [key] }), '--json']);
   const [good, bad] = await Promise.all([check(card), check({ ...card, version: '9' })]);
   expect([good.status, good.json.signatures]).toMatchObject([0, [{ kid: 'harbour-1', verified: true }]]);
-  expect([bad.status, bad.json.signatures, bad.json.findings]).toMatchObject([1, [{ verified: false }], [{ rule: 'signature/invalid', pointer: '/signatures/0' }]]);
+  expect([bad.status, bad.json.signatures, bad.json.findings]).toMatchObject([
+    1,
+    [{ verified: false }],
+    [{ rule: 'signature/invalid', pointer: '/signatures/0' }],
+  ]);
 });
 
 test('exits with 1 when there is no card, and with 2 when a file cannot be read', async () => {
   const site = closing(await startSite());
-  const [missing, unreadable] = await Promise.all([runCli(['card', site.url, '--json']), runCli(['card', fileWith('{"name":')])]);
+  const [missing, unreadable] = await Promise.all([
+    runCli(['card', site.url, '--json']),
+    runCli(['card', fileWith('{"name":')]),
+  ]);
   expect([missing.status, missing.json.findings]).toMatchObject([1, [{ rule: 'card/unavailable' }]]);
   expect(missing.json.error.message).toMatch('404');
   expect([unreadable.status, unreadable.stderr]).toEqual([2, expect.stringContaining('is not valid JSON')]);
@@ -44,7 +55,9 @@ test('shows what a gateway rewrote, saves an override, and keeps a card’s text
   direct.pages[CARD_PATH] = { body: card10({ description, ...rpcAt(`${direct.url}/inner/`) }) };
   gateway.pages[`/bay${CARD_PATH}`] = { body: card10({ description, ...rpcAt('http://0.0.0.0:1/bay/inner/') }) };
   const first = await runCli(['card', `${gateway.url}/bay`, '--diff', direct.url, '--calls-go-to', 'origin'], { home });
-  expect(first.stdout).toContain(`changed /supportedInterfaces/0/url  "${direct.url}/inner/" → "http://0.0.0.0:1/bay/inner/"`);
+  expect(first.stdout).toContain(
+    `changed /supportedInterfaces/0/url  "${direct.url}/inner/" → "http://0.0.0.0:1/bay/inner/"`,
+  );
   expect(first.stdout).toContain('Plain\\u{1b}[2J No findings.');
 
   gateway.pages[`/bay${CARD_PATH}`] = { body: card10(rpcAt('http://0.0.0.0:1/bay/inner/')) };

@@ -10,8 +10,15 @@ type Python = Parameters<typeof peerPython>[0];
 
 async function signedBy(sdk: Python, card: object, alg = 'ES256') {
   const { key, privateKey } = await createSigner(alg);
-  const input = JSON.stringify({ card, key: await exportPKCS8(privateKey), header: { alg, kid: key.kid, typ: 'JOSE' } });
-  const served = execFileSync(await peerPython(sdk), [join(import.meta.dirname, 'sign-card.py')], { input, encoding: 'utf8' });
+  const input = JSON.stringify({
+    card,
+    key: await exportPKCS8(privateKey),
+    header: { alg, kid: key.kid, typ: 'JOSE' },
+  });
+  const served = execFileSync(await peerPython(sdk), [join(import.meta.dirname, 'sign-card.py')], {
+    input,
+    encoding: 'utf8',
+  });
   const verify = async (text: string) => {
     const { signatures, findings } = await checkCard(text, { keys: { trusted: [{ key }], fetchKeys: async () => [] } });
     return { ...signatures[0], rules: findings.map(({ rule }) => rule) };
@@ -27,13 +34,24 @@ describe.each(['python', 'python-1.1.2'] as const)('a card signed by %s', (sdk) 
   });
 
   test('leaves a requirement without scopes unsigned', async () => {
-    const card = card10({ securitySchemes: { staff: { httpAuthSecurityScheme: { scheme: 'Bearer' } } }, securityRequirements: [{ schemes: { staff: {} } }] });
-    expect(await signedBy(sdk, card)).toMatchObject({ verdict: 'non-standard', unsigned: ['/securityRequirements'], tampered });
+    const card = card10({
+      securitySchemes: { staff: { httpAuthSecurityScheme: { scheme: 'Bearer' } } },
+      securityRequirements: [{ schemes: { staff: {} } }],
+    });
+    expect(await signedBy(sdk, card)).toMatchObject({
+      verdict: 'non-standard',
+      unsigned: ['/securityRequirements'],
+      tampered,
+    });
   });
 
   test('leaves the fields unsigned that it adds for 0.3 clients', async () => {
     const card = card10(rpcAt('https://tides.example/a2a', { protocolVersion: '0.3' }));
-    expect(await signedBy(sdk, card)).toMatchObject({ unsigned: expect.arrayContaining(['/url']), rules: ['signature/unsigned-fields'], tampered });
+    expect(await signedBy(sdk, card)).toMatchObject({
+      unsigned: expect.arrayContaining(['/url']),
+      rules: ['signature/unsigned-fields'],
+      tampered,
+    });
   });
 });
 
@@ -51,5 +69,9 @@ test('Python 0.3 leaves its defaults unsigned', async () => {
   const card = card03({ name: 'Marées', securitySchemes: { staff: { type: 'http', scheme: 'Bearer' } } });
   const result = await signedBy('python-0.3', card);
   expect(result).toMatchObject({ verdict: 'non-standard', rules: ['signature/unsigned-fields'], tampered });
-  expect(result.unsigned!.toSorted()).toEqual(['/preferredTransport', '/protocolVersion', '/securitySchemes/staff/type']);
+  expect(result.unsigned!.toSorted()).toEqual([
+    '/preferredTransport',
+    '/protocolVersion',
+    '/securitySchemes/staff/type',
+  ]);
 });

@@ -37,9 +37,18 @@ export async function createSigner(alg = 'ES256', kid = 'harbour-1') {
     key,
     privateKey,
     /** Adds a signature, by default over the specification's form. */
-    async sign(card: Record<string, any>, header: object = {}, payload = signedForms(JSON.stringify(card))[0]!.payload): Promise<Record<string, any>> {
-      const jws = await new FlattenedSign(Buffer.from(payload)).setProtectedHeader({ alg, kid, typ: 'JOSE', ...header }).sign(privateKey);
-      return { ...card, signatures: [...(card.signatures ?? []), { protected: jws.protected, signature: jws.signature }] };
+    async sign(
+      card: Record<string, any>,
+      header: object = {},
+      payload = signedForms(JSON.stringify(card))[0]!.payload,
+    ): Promise<Record<string, any>> {
+      const jws = await new FlattenedSign(Buffer.from(payload))
+        .setProtectedHeader({ alg, kid, typ: 'JOSE', ...header })
+        .sign(privateKey);
+      return {
+        ...card,
+        signatures: [...(card.signatures ?? []), { protected: jws.protected, signature: jws.signature }],
+      };
     },
   };
 }

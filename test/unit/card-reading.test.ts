@@ -13,7 +13,8 @@ import { card03, card10, rpcAt, SKILL } from '../support/cards';
 
 const text = JSON.stringify;
 const CARD_URL = 'http://127.0.0.1:7000/bay/.well-known/agent-card.json';
-const agentOf = (card: object, more = {}) => readAgent({ address: 'here', text: text(card), cardUrl: CARD_URL, ...more });
+const agentOf = (card: object, more = {}) =>
+  readAgent({ address: 'here', text: text(card), cardUrl: CARD_URL, ...more });
 
 describe('an address', () => {
   test.each([
@@ -30,8 +31,9 @@ describe('an address', () => {
     ['grpc://localhost:50051', 'http://localhost:50051'],
   ])('%j is %s', (typed, url) => expect(parseAddress(typed)).toEqual({ kind: 'url', url }));
 
-  test.each(['card.json', 'cards/one.json', './card', '/tmp/card', 'C:\\cards\\one.json', 'file:///tmp/a.json'])('%s is a file', (path) =>
-    expect(parseAddress(path)).toEqual({ kind: 'file', path }),
+  test.each(['card.json', 'cards/one.json', './card', '/tmp/card', 'C:\\cards\\one.json', 'file:///tmp/a.json'])(
+    '%s is a file',
+    (path) => expect(parseAddress(path)).toEqual({ kind: 'file', path }),
   );
 
   test.each([
@@ -63,7 +65,10 @@ describe('reading a card', () => {
 
   test('puts a 0.3 card in 1.0 form', () => {
     const card = card03({
-      additionalInterfaces: [{ url: 'https://tides.example/a2a', transport: 'JSONRPC' }, { url: 'tides.example:443', transport: 'GRPC' }],
+      additionalInterfaces: [
+        { url: 'https://tides.example/a2a', transport: 'JSONRPC' },
+        { url: 'tides.example:443', transport: 'GRPC' },
+      ],
       supportsAuthenticatedExtendedCard: true,
       securitySchemes: { key: { type: 'apiKey', in: 'header', name: 'X-Key' } },
       security: [{ key: [] }],
@@ -89,7 +94,10 @@ describe('reading a card', () => {
       }),
     );
     expect(card.securitySchemes).toEqual({ sso: { httpAuthSecurityScheme: { scheme: 'Bearer' } } });
-    expect(card.securityRequirements).toEqual([{ schemes: { sso: { list: ['read'] } } }, { schemes: { sso: { list: [] } } }]);
+    expect(card.securityRequirements).toEqual([
+      { schemes: { sso: { list: ['read'] } } },
+      { schemes: { sso: { list: [] } } },
+    ]);
   });
 
   test('never throws, whatever a member holds', async () => {
@@ -101,8 +109,13 @@ describe('reading a card', () => {
       signatures: [{ protected: 'eyJhbGciOiJFUzI1NiJ9', signature: 'AA' }],
     });
     const paths = (value: any, at: string[] = []): string[][] =>
-      typeof value === 'object' ? Object.keys(value).flatMap((key) => [[...at, key], ...paths(value[key], [...at, key])]) : [];
-    const damage = fc.array(fc.tuple(fc.constantFrom(...paths(full)), fc.jsonValue({ maxDepth: 2 })), { minLength: 1, maxLength: 4 });
+      typeof value === 'object'
+        ? Object.keys(value).flatMap((key) => [[...at, key], ...paths(value[key], [...at, key])])
+        : [];
+    const damage = fc.array(fc.tuple(fc.constantFrom(...paths(full)), fc.jsonValue({ maxDepth: 2 })), {
+      minLength: 1,
+      maxLength: 4,
+    });
     const property = fc.asyncProperty(damage, async (changes) => {
       const card = structuredClone(full);
       for (const [path, value] of changes) {
@@ -138,19 +151,36 @@ describe('choosing an endpoint', () => {
   );
 
   test('takes the first that fits', () => {
-    expect(chooseEndpoint(agent)).toEqual({ url: 'https://tides.example/rest', binding: 'rest', version: '1.0', tenant: 'bay', pointer: '/supportedInterfaces/1/url' });
+    expect(chooseEndpoint(agent)).toEqual({
+      url: 'https://tides.example/rest',
+      binding: 'rest',
+      version: '1.0',
+      tenant: 'bay',
+      pointer: '/supportedInterfaces/1/url',
+    });
     expect(chooseEndpoint(agent, { version: '0.3' }).url).toBe('https://tides.example/old');
     expect(chooseEndpoint(agent, { tenant: '' }).tenant).toBeUndefined();
   });
 
   test('goes ahead with a version or URL that the card does not list', () => {
-    expect(chooseEndpoint(agent, { binding: 'jsonrpc', version: '1.0' })).toMatchObject({ url: 'https://tides.example/old', version: '1.0' });
-    expect(chooseEndpoint(agent, { binding: 'grpc', url: 'localhost:5005' })).toEqual({ url: 'http://localhost:5005', binding: 'grpc', version: '1.0' });
-    expect(chooseEndpoint(agentWithoutCard('https://tides.example'), { binding: 'grpc' }).url).toBe('https://tides.example:443');
+    expect(chooseEndpoint(agent, { binding: 'jsonrpc', version: '1.0' })).toMatchObject({
+      url: 'https://tides.example/old',
+      version: '1.0',
+    });
+    expect(chooseEndpoint(agent, { binding: 'grpc', url: 'localhost:5005' })).toEqual({
+      url: 'http://localhost:5005',
+      binding: 'grpc',
+      version: '1.0',
+    });
+    expect(chooseEndpoint(agentWithoutCard('https://tides.example'), { binding: 'grpc' }).url).toBe(
+      'https://tides.example:443',
+    );
   });
 
   test('names what the card offers when nothing fits', () => {
-    expect(() => chooseEndpoint(agent, { binding: 'grpc' })).toThrow('does not offer gRPC. Its card lists HTTP+JSON 1.0, JSON-RPC 0.3.');
+    expect(() => chooseEndpoint(agent, { binding: 'grpc' })).toThrow(
+      'does not offer gRPC. Its card lists HTTP+JSON 1.0, JSON-RPC 0.3.',
+    );
   });
 
   test('speaks 0.3 to a 0.2 agent, and names a 0.1 agent', () => {
@@ -167,17 +197,27 @@ describe('choosing an endpoint', () => {
     expect(chooseEndpoint(agentOf(card10(rpcAt('/rpc')))).url).toBe('http://127.0.0.1:7000/rpc');
     const bare = card10({ supportedInterfaces: undefined });
     expect(() => chooseEndpoint(agentOf(bare, { cardUrl: undefined }))).toThrow('gives no address');
-    expect(chooseEndpoint(agentOf(bare, { cardUrl: undefined, overrides: { '': 'http://localhost:1/' } })).url).toBe('http://localhost:1/');
+    expect(chooseEndpoint(agentOf(bare, { cardUrl: undefined, overrides: { '': 'http://localhost:1/' } })).url).toBe(
+      'http://localhost:1/',
+    );
   });
 });
 
 test('a diff ignores order, signatures and the version’s own shapes', () => {
   const before = text(card10({ signatures: [{ signature: 'a' }] }));
-  const after = text({ signatures: [{ signature: 'b' }], ...card10({ description: 'New.', skills: [{ ...SKILL, id: 'wind' }, SKILL] }) });
-  expect(diffCards(before, after).map(({ kind, pointer }) => `${kind} ${pointer}`)).toEqual(['changed /description', 'added /skills/0']);
+  const after = text({
+    signatures: [{ signature: 'b' }],
+    ...card10({ description: 'New.', skills: [{ ...SKILL, id: 'wind' }, SKILL] }),
+  });
+  expect(diffCards(before, after).map(({ kind, pointer }) => `${kind} ${pointer}`)).toEqual([
+    'changed /description',
+    'added /skills/0',
+  ]);
   expect(unmovedVersion(before, after)).toMatch('still 2.1.0');
   expect(unmovedVersion(before, text(card10({ version: '3' })))).toBeUndefined();
-  expect(diffCards(...comparable(text(card03()), before))).toEqual([{ kind: 'changed', pointer: '/supportedInterfaces/0/protocolVersion', before: '"0.3"', after: '"1.0"' }]);
+  expect(diffCards(...comparable(text(card03()), before))).toEqual([
+    { kind: 'changed', pointer: '/supportedInterfaces/0/protocolVersion', before: '"0.3"', after: '"1.0"' },
+  ]);
 });
 
 test.each([

@@ -10,7 +10,8 @@ import { card03, card10, createSigner } from '../support/cards';
 
 const signer = await createSigner();
 const jku = 'https://tides.example/keys.json';
-const encode = (value: object | string) => Buffer.from(typeof value === 'string' ? value : JSON.stringify(value)).toString('base64url');
+const encode = (value: object | string) =>
+  Buffer.from(typeof value === 'string' ? value : JSON.stringify(value)).toString('base64url');
 
 async function verify(card: object, trusted: PublicKey[] = [signer.key], published?: PublicKey[]) {
   const keys = { trusted: trusted.map((key) => ({ key, agent: 'this' })), fetchKeys: async () => published };
@@ -20,22 +21,34 @@ async function verify(card: object, trusted: PublicKey[] = [signer.key], publish
 }
 
 test('the example of §8.4.1 has the bytes that the specification gives', () => {
-  const card = { name: 'Example Agent', description: '', capabilities: { streaming: false, pushNotifications: false, extensions: [] }, skills: [] };
+  const card = {
+    name: 'Example Agent',
+    description: '',
+    capabilities: { streaming: false, pushNotifications: false, extensions: [] },
+    skills: [],
+  };
   expect(signedForms(JSON.stringify(card))[0]!.payload).toBe(
     '{"capabilities":{"pushNotifications":false,"streaming":false},"description":"","name":"Example Agent","skills":[]}',
   );
 });
 
 test('the canonical form keeps optional fields, Struct contents and unknown fields', () => {
-  const source = '{"iconUrl":"","provider":null,"x":"é","capabilities":{"extensions":[{"required":false,"params":{"a":"","n":1.50}}]}}';
-  expect(signedForms(source)[0]!.payload).toBe('{"capabilities":{"extensions":[{"params":{"a":"","n":1.5}}]},"iconUrl":"","x":"é"}');
+  const source =
+    '{"iconUrl":"","provider":null,"x":"é","capabilities":{"extensions":[{"required":false,"params":{"a":"","n":1.50}}]}}';
+  expect(signedForms(source)[0]!.payload).toBe(
+    '{"capabilities":{"extensions":[{"params":{"a":"","n":1.5}}]},"iconUrl":"","x":"é"}',
+  );
 });
 
 test.each(['ES256', 'ES384', 'RS256', 'PS256', 'EdDSA'])('%s verifies, and notices a change', async (alg) => {
   const { key, sign } = await createSigner(alg);
   const card = await sign(card10());
   expect(await verify(card, [key])).toMatchObject({ verdict: 'trusted', verified: true, rules: [] });
-  expect(await verify({ ...card, name: 'Other' }, [key])).toMatchObject({ verdict: 'tampered', verified: false, rules: ['signature/invalid'] });
+  expect(await verify({ ...card, name: 'Other' }, [key])).toMatchObject({
+    verdict: 'tampered',
+    verified: false,
+    rules: ['signature/invalid'],
+  });
 });
 
 test('the card’s own key proves only that it is intact', async () => {
@@ -54,7 +67,10 @@ test('a forger’s key does not stand in for the trusted key of the same id', as
 test('each of several signatures has its verdict, and a forger’s does not hide a broken one', async () => {
   const second = await createSigner('EdDSA', 'harbour-2');
   const rotated = await verify(await signer.sign(await second.sign(card10())));
-  expect(rotated.signatures.map(({ kid, verified }) => [kid, verified])).toEqual([['harbour-2', false], ['harbour-1', true]]);
+  expect(rotated.signatures.map(({ kid, verified }) => [kid, verified])).toEqual([
+    ['harbour-2', false],
+    ['harbour-1', true],
+  ]);
   expect(overallVerdict(rotated.signatures)).toBe('trusted');
   const resigned = await second.sign({ ...(await signer.sign(card10())), name: 'Other' }, { jku });
   expect(overallVerdict((await verify(resigned, [signer.key], [second.key])).signatures)).toBe('tampered');
@@ -63,19 +79,31 @@ test('each of several signatures has its verdict, and a forger’s does not hide
 test('a signer that keeps a default value reads differently from tampering', async () => {
   const card = card10({ capabilities: { extensions: [{ uri: 'urn:example:moon', required: false }] } });
   const result = await verify(await signer.sign(card, {}, canonicalize(card)));
-  expect(result).toMatchObject({ verdict: 'non-standard', rules: ['signature/non-canonical'], payload: canonicalize(card) });
+  expect(result).toMatchObject({
+    verdict: 'non-standard',
+    rules: ['signature/non-canonical'],
+    payload: canonicalize(card),
+  });
   expect(result.detail).toMatch('fails under §8.4.1, but would verify if required:false were kept');
   expect(result.canonical).toContain('"extensions":[{"uri":"urn:example:moon"}]');
 });
 
 test('0.3 has no canonical form, so the JSON as received will do', async () => {
   const card = card03({ capabilities: { extensions: [] } });
-  expect(await verify(await signer.sign(card, { typ: undefined }, canonicalize(card)))).toMatchObject({ verdict: 'trusted', rules: [] });
+  expect(await verify(await signer.sign(card, { typ: undefined }, canonicalize(card)))).toMatchObject({
+    verdict: 'trusted',
+    rules: [],
+  });
 });
 
 test('a field that is added after signing is named, and the card does not count as verified', async () => {
   const card = { ...(await signer.sign(card10())), url: 'https://elsewhere.example' };
-  expect(await verify(card)).toMatchObject({ verdict: 'non-standard', verified: false, unsigned: ['/url'], rules: ['signature/unsigned-fields'] });
+  expect(await verify(card)).toMatchObject({
+    verdict: 'non-standard',
+    verified: false,
+    unsigned: ['/url'],
+    rules: ['signature/unsigned-fields'],
+  });
 });
 
 describe('a card signed by the JavaScript SDK', () => {
@@ -89,8 +117,16 @@ describe('a card signed by the JavaScript SDK', () => {
   });
 
   test('leaves empty values unsigned', async () => {
-    const card = card10({ description: '', securitySchemes, securityRequirements: [{ schemes: { staff: { list: [] } } }] });
-    expect(await verify(await signJson(card))).toMatchObject({ verdict: 'non-standard', unsigned: ['/description', '/securityRequirements'], rules: ['signature/non-canonical'] });
+    const card = card10({
+      description: '',
+      securitySchemes,
+      securityRequirements: [{ schemes: { staff: { list: [] } } }],
+    });
+    expect(await verify(await signJson(card))).toMatchObject({
+      verdict: 'non-standard',
+      unsigned: ['/description', '/securityRequirements'],
+      rules: ['signature/non-canonical'],
+    });
   });
 
   test('loses its schemes when it is held in the typed form', async () => {
@@ -110,23 +146,34 @@ describe('is refused:', () => {
   };
   const refused = { verdict: 'refused', verified: false, rules: ['signature/invalid'] };
 
-  test.each(['none', 'None'])('the algorithm %s', async (alg) => expect(await verify(forged(alg))).toMatchObject(refused));
+  test.each(['none', 'None'])('the algorithm %s', async (alg) =>
+    expect(await verify(forged(alg))).toMatchObject(refused),
+  );
 
   test('a public key used as an HMAC secret, or with another family of algorithm', async () => {
-    const pem = createPublicKey({ key: { ...signer.key }, format: 'jwk' }).export({ type: 'spki', format: 'pem' }) as string;
+    const pem = createPublicKey({ key: { ...signer.key }, format: 'jwk' }).export({
+      type: 'spki',
+      format: 'pem',
+    }) as string;
     expect(await verify(forged('HS256', pem))).toMatchObject(refused);
     expect(await verify(forged('RS256', pem))).toMatchObject(refused);
   });
 
   test('a shared secret, even when the card publishes it', async () => {
     const published = readKeys({ keys: [{ kty: 'oct', kid: 'harbour-1', k: encode('shared') }] });
-    expect(await verify(forged('HS256', 'shared'), published)).toMatchObject({ verdict: 'refused', rules: ['signature/shared-secret'] });
+    expect(await verify(forged('HS256', 'shared'), published)).toMatchObject({
+      verdict: 'refused',
+      rules: ['signature/shared-secret'],
+    });
   });
 
   test('an expired or revoked key', async () => {
     const card = await signer.sign(card10());
     for (const mark of [{ exp: 1_000_000 }, { revoked: true }]) {
-      expect(await verify(card, [{ ...signer.key, ...mark }])).toMatchObject({ verified: false, rules: ['signature/expired-key'] });
+      expect(await verify(card, [{ ...signer.key, ...mark }])).toMatchObject({
+        verified: false,
+        rules: ['signature/expired-key'],
+      });
     }
     expect((await verify(card, [{ ...signer.key, exp: 2 ** 40 }])).rules).toEqual([]);
   });
@@ -141,7 +188,14 @@ test.each([
   expect(await verify(await signer.sign(card10(), header))).toMatchObject({ verified: true, rules });
 });
 
-test.each([['text'], [{ signature: 'AA' }], [{ protected: 'e30=', signature: 'AA' }], [{ protected: encode('[1'), signature: 'AA' }]])(
-  '%j is malformed',
-  async (entry) => expect(await verify(card10({ signatures: [entry] }))).toMatchObject({ verdict: 'malformed', rules: ['signature/malformed'] }),
+test.each([
+  ['text'],
+  [{ signature: 'AA' }],
+  [{ protected: 'e30=', signature: 'AA' }],
+  [{ protected: encode('[1'), signature: 'AA' }],
+])('%j is malformed', async (entry) =>
+  expect(await verify(card10({ signatures: [entry] }))).toMatchObject({
+    verdict: 'malformed',
+    rules: ['signature/malformed'],
+  }),
 );

@@ -1,4 +1,4 @@
-import { VERSIONS, type Version } from '../../protocol/wire';
+import { BINDING_LABELS, VERSIONS, type Version } from '../../protocol/wire';
 import type { Report } from '../../rules/finding';
 import type { ClientVerdict } from '../card-report';
 import { Located } from '../located';
@@ -49,6 +49,6 @@ function judge(card: Located, version: Version): Omit<ClientVerdict, 'version'> 
   if (fault) return { usable: 'partly', reason: fault + (faults.size > 1 ? ` (And ${faults.size - 1} more.)` : '') };
   return {
     usable: 'yes',
-    reason: `It can call ${[...new Set(reachable.map((entry) => entry.bindingName))].join(', ')}.`,
+    reason: `It can call ${[...new Set(reachable.map((entry) => BINDING_LABELS[entry.binding!]))].join(', ')}.`,
   };
 }
