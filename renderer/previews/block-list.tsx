@@ -21,6 +21,7 @@ export function BlockList(props: BlockListProps): ReactNode {
   const { label, count, estimate, renderBlock, growing, startsAtEnd = false, className } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const position = useRef({ atEnd: startsAtEnd, top: 0 });
+  const hasGrown = useRef(false);
   // oxlint-disable-next-line react/incompatible-library -- nothing here is memoised
   const list = useVirtualizer({
     count,
@@ -39,7 +40,8 @@ export function BlockList(props: BlockListProps): ReactNode {
   }
 
   useLayoutEffect(() => {
-    if (growing && position.current.atEnd) scroller.current!.scrollTop = height;
+    if (growing) hasGrown.current = true;
+    if (hasGrown.current && position.current.atEnd) scroller.current!.scrollTop = height;
   }, [growing, height]);
 
   return (

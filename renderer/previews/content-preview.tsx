@@ -19,7 +19,15 @@ export interface ContentPreviewProps {
 export function ContentPreview({ recordingId, content, ...options }: ContentPreviewProps): ReactNode {
   function show(shown: Content): ReactNode {
     const source = recordedSource(recordingId, shown);
-    return <Preview key={`${source.key} ${options.view}`} source={source} labels={shown} {...options} />;
+    return (
+      <Preview
+        key={`${source.key} ${options.view}`}
+        recordingId={recordingId}
+        source={source}
+        labels={shown}
+        {...options}
+      />
+    );
   }
   if (content.kind !== 'url') return show(content);
   return <UrlPart key={`${recordingId} ${content.url}`} recordingId={recordingId} part={content} show={show} />;

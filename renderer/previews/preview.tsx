@@ -12,9 +12,10 @@ import type { Source } from './source';
 import { useAwaited } from './use-awaited';
 import { useGrowing } from './use-growing';
 import { useBlobParts } from './use-reader';
-import { VIEWERS } from './viewer-table';
+import { Viewer } from './viewer-table';
 
 interface PreviewProps {
+  recordingId: string;
   source: Source;
   labels: Labels & { problem?: string };
   view?: ViewId;
@@ -29,7 +30,7 @@ export function Preview(props: PreviewProps): ReactNode {
   const { source, labels, pointer, compact = false, onUndoDecode } = props;
   const [picked, setPicked] = useState<ViewId>();
   const [decodes, setDecodes] = useState(false);
-  const growing = useGrowing(source.size);
+  const growing = useGrowing(props.recordingId, source.size);
   const head = useBlobParts(source, HEAD_BYTES);
   const sniffed = useAwaited(
     head.loaded > 0 || head.done ? `${head.loaded} ${labels.mediaType} ${labels.filename}` : undefined,
@@ -47,7 +48,6 @@ export function Preview(props: PreviewProps): ReactNode {
   const wanted = picked ?? firstView(props, suggested);
   const view = source.size > VIEWS[wanted].limit ? (VIEWS[wanted].fallback ?? wanted) : wanted;
   const { limit } = VIEWS[view];
-  const Viewer = VIEWERS[view];
   const choice = { ...suggested, view, guessed: suggested.guessed && !picked };
   const isProse = labels.kind === 'text' && !labels.filename && ['text', 'markdown'].includes(suggested.view);
   const decodeButton = (
@@ -80,7 +80,7 @@ export function Preview(props: PreviewProps): ReactNode {
       {source.size === 0 ? (
         <p className={styles.status}>Empty</p>
       ) : (
-        <ErrorBoundary key={`${view} ${choice.charset}`} quiet={compact}>
+        <ErrorBoundary key={`${view} ${choice.charset}`}>
           <Viewer {...{ source, choice, limit, growing, compact, pointer }} />
         </ErrorBoundary>
       )}
