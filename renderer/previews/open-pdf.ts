@@ -9,8 +9,6 @@ const BUNDLED = import.meta.glob<string>(
     '../../node_modules/pdfjs-dist/cmaps/*.bcmap',
     '../../node_modules/pdfjs-dist/standard_fonts/Foxit{Symbol,Dingbats}.pfb',
     '../../node_modules/pdfjs-dist/wasm/{jbig2,openjpeg}.wasm',
-    // Their licences ship beside them.
-    '../../node_modules/pdfjs-dist/{cmaps,standard_fonts,wasm}/LICENSE{,_FOXIT,*_JBIG2,*_OPENJPEG}',
   ],
   { eager: true, exhaustive: true, query: '?url&no-inline', import: 'default' },
 );

@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import type { Locator } from 'playwright';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
 import { SAMPLES } from '../../electron/demo/samples/samples';
+import { seriousViolations } from '../support/accessibility';
 import { PreviewDriver } from '../support/preview-driver';
 import { expect, test } from '../support/window';
+
+const AUDITED = ['plan.md', 'waypoints.csv', 'permit.pdf', 'survey.json', 'detour.diff', 'corrupt.png'];
 
 async function expectPlayable(player: Locator): Promise<void> {
   await expect.poll(() => player.evaluate((media: HTMLMediaElement) => media.duration)).toBeGreaterThan(0);
@@ -95,6 +98,7 @@ test('each file of the demo agent opens in its viewer, and is saved unchanged', 
       await test.step(name, async () => {
         await driver.open(name);
         await check();
+        if (AUDITED.includes(name)) expect(await seriousViolations(page)).toEqual([]);
       });
     }
 
@@ -104,6 +108,15 @@ test('each file of the demo agent opens in its viewer, and is saved unchanged', 
       expect(readFileSync(join(lens.downloads, filename)).equals(content()), filename).toBe(true);
     }
     expect(readdirSync(lens.downloads)).toContain('data.json');
+
+    await test.step('a finding leads to its field', async () => {
+      await driver.send('misbehave');
+      await page.getByRole('tab', { name: /^Findings/ }).click();
+      const finding = page.getByRole('article').filter({ hasText: 'artifact/chunk-after-last' });
+      await finding.getByRole('button', { name: 'Show event' }).click();
+      const field = preview.getByRole('treeitem', { name: 'append: true', selected: true });
+      await expect(field).toBeInViewport();
+    });
   } finally {
     await demo.close();
   }

@@ -17,6 +17,14 @@ function read<Reader extends { push(text: string): void }>(reader: Reader, text:
   return reader;
 }
 
+function isJson(text: string): boolean {
+  try {
+    return JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 describe('JSON', () => {
   it('reads what JSON.parse reads, however it is cut', () => {
     fc.assert(
@@ -36,8 +44,7 @@ describe('JSON', () => {
       fc.property(fc.string({ unit: units, maxLength: 6 }), (text) => {
         const reader = read(new JsonReader(), `[${text}]`, 2);
         const accepted = !reader.error && !reader.unfinished && reader.roots === 1 && !reader.lastWord;
-        const parse = expect(() => JSON.parse(`[${text}]`));
-        (accepted ? parse.not : parse).toThrow(SyntaxError);
+        expect(accepted).toBe(isJson(`[${text}]`));
       }),
       { ...SEEDED, numRuns: 3000 },
     );

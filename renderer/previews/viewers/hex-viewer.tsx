@@ -5,9 +5,11 @@ import styles from '../data.module.css';
 import frame from '../preview.module.css';
 import { rowsHeight } from '../rows-height';
 import { useAwaited } from '../use-awaited';
+import { useBox } from '../use-box';
 import type { ViewerProps } from '../viewer-props';
 
-const ROW_BYTES = 16;
+/** Sixteen bytes a row need this many pixels. A narrower pane gets eight. */
+const WIDE = 590;
 const ROW_HEIGHT = 19;
 /** Reads start and end on multiples of this, so that a little scrolling needs none. */
 const PAGE_BYTES = 8192;
@@ -15,16 +17,18 @@ const PAGE_BYTES = 8192;
 /** Reads only the bytes in view, so a file's size makes no difference. */
 export default function HexViewer({ source, compact }: ViewerProps): ReactNode {
   const list = useRef<VirtualListHandle>(null);
+  const [pane, { width }] = useBox();
+  const rowBytes = width > 0 && width < WIDE ? 8 : 16;
   const [[firstRow, endRow], setRows] = useState([0, 0]);
   const [marked, setMarked] = useState<number>();
   const onRange = useCallback((start: number, end: number) => setRows([start, end]), []);
-  const from = Math.floor((firstRow * ROW_BYTES) / PAGE_BYTES) * PAGE_BYTES;
-  const to = Math.min(source.size, (Math.floor((endRow * ROW_BYTES) / PAGE_BYTES) + 1) * PAGE_BYTES);
+  const from = Math.floor((firstRow * rowBytes) / PAGE_BYTES) * PAGE_BYTES;
+  const to = Math.min(source.size, (Math.floor((endRow * rowBytes) / PAGE_BYTES) + 1) * PAGE_BYTES);
   const { value: page, error } = useAwaited(`${from}-${to}`, async () => ({
     from,
-    bytes: await source.read(from, to - from),
+    bytes: await source.read(from, Math.max(0, to - from)),
   }));
-  const count = Math.ceil(source.size / ROW_BYTES);
+  const count = Math.ceil(source.size / rowBytes);
   if (error) return <Pending error={error} />;
 
   function goTo(event: FormEvent<HTMLFormElement>): void {
@@ -32,18 +36,18 @@ export default function HexViewer({ source, compact }: ViewerProps): ReactNode {
     const typed = String(new FormData(event.currentTarget).get('offset')).trim();
     const offset = /^(?:0x)?[\da-f]+$/i.test(typed) ? parseInt(typed, 16) : Infinity;
     if (offset >= source.size) return toast(`Give an offset in hex, from 0 to ${(source.size - 1).toString(16)}.`);
-    setMarked(Math.floor(offset / ROW_BYTES));
-    list.current!.reveal(Math.floor(offset / ROW_BYTES));
+    setMarked(offset);
+    list.current!.reveal(Math.floor(offset / rowBytes));
   }
 
   function renderRow(row: number): ReactNode {
-    const start = row * ROW_BYTES - (page?.from ?? 0);
-    const bytes = page && start >= 0 ? [...page.bytes.subarray(start, start + ROW_BYTES)] : [];
-    const pairs = bytes.map((byte, at) => (at === ROW_BYTES / 2 ? ' ' : '') + byte.toString(16).padStart(2, '0'));
+    const start = row * rowBytes - (page?.from ?? 0);
+    const bytes = page && start >= 0 ? [...page.bytes.subarray(start, start + rowBytes)] : [];
+    const pairs = bytes.map((byte, at) => (at === 8 ? ' ' : '') + byte.toString(16).padStart(2, '0'));
     return (
       <>
-        <span className="muted">{(row * ROW_BYTES).toString(16).padStart(8, '0')}</span>
-        {`  ${pairs.join(' ').padEnd(ROW_BYTES * 3)}  `}
+        <span className="muted">{(row * rowBytes).toString(16).padStart(8, '0')}</span>
+        {`  ${pairs.join(' ').padEnd(rowBytes * 3)}  `}
         <span data-token="string">{String.fromCharCode(...bytes).replace(/[^ -~]/g, '·')}</span>
       </>
     );
@@ -51,6 +55,7 @@ export default function HexViewer({ source, compact }: ViewerProps): ReactNode {
 
   return (
     <>
+      <div ref={pane} />
       <VirtualList
         ref={list}
         label="Hex"
@@ -58,10 +63,12 @@ export default function HexViewer({ source, compact }: ViewerProps): ReactNode {
         style={rowsHeight(compact, count, ROW_HEIGHT)}
         count={count}
         rowHeight={ROW_HEIGHT}
-        contentWidth="79ch"
+        contentWidth={`${rowBytes * 4 + 15}ch`}
         onRange={onRange}
         renderRow={renderRow}
-        rowProps={(row) => ({ className: classes(row === marked && styles.marked) })}
+        rowProps={(row) => ({
+          className: classes(marked !== undefined && row === Math.floor(marked / rowBytes) && styles.marked),
+        })}
       />
       {!compact && source.size > PAGE_BYTES && (
         <form className={frame.footer} onSubmit={goTo}>

@@ -94,7 +94,9 @@ async function timePreview({ page, app }: Lens, shown: string): Promise<{ time: 
       (button as HTMLElement).click();
       let shownAt = 0;
       for (let endsAt = Infinity; performance.now() < endsAt; await new Promise(requestAnimationFrame)) {
-        const tab = [...document.querySelectorAll('[role=tab]')].find((each) => /^Artifacts/.test(each.textContent));
+        const tab = [...document.querySelectorAll('[role=tab]')].find((each) =>
+          each.textContent.startsWith('Artifacts'),
+        );
         if (tab?.ariaSelected === 'false') tab.dispatchEvent(new MouseEvent('mousedown', { bubbles: true }));
         else if (!shownAt && document.querySelector(`[data-view] ${selector}`)) shownAt = performance.now();
         document.querySelector('[data-view] [tabindex="0"]')?.scrollBy(0, 60);
