@@ -25,7 +25,7 @@ export class RunningCall {
   readonly started: Promise<number>;
   /** Resolves once all of the call is committed. Rejects only when storing fails. */
   readonly done: Promise<void>;
-  private markStarted!: (index: Promise<number>) => void;
+  private markBegun!: (index: number) => void;
   private registering: Promise<unknown> | undefined;
 
   constructor(
@@ -35,15 +35,15 @@ export class RunningCall {
     first: { step: Step; send: RecordedSend },
     private readonly hook: Hook | undefined,
   ) {
-    this.started = new Promise((resolve) => (this.markStarted = resolve));
+    const begun = new Promise<number>((resolve) => (this.markBegun = resolve));
     this.done = this.run(first.step, first.send).finally(() => writer.flush());
-    this.done.catch((error: unknown) => this.markStarted(Promise.reject(error)));
+    this.started = Promise.race([begun, this.done.then(() => begun)]).then((index) => writer.flush().then(() => index));
   }
 
   private async run(step: Step, send: RecordedSend): Promise<void> {
     const { request } = this.plan;
     const exchange = await this.send(step, send, (current) => {
-      this.markStarted(this.writer.flush().then(() => current.index));
+      this.markBegun(current.index);
       const hangUpOnLingering = lingeringWatch(current, this.plan);
       current.onProgress = (progress) => {
         hangUpOnLingering(progress);

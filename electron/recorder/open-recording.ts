@@ -4,6 +4,7 @@ import { CUT_FAILURE } from '../../shared/fold/problem';
 import type { Frame } from '../../shared/recording/frame';
 import { packSegment, unpackSegment } from '../../shared/recording/segment';
 import type { RecordingInfo, RecordingSummary } from '../../shared/recording/views';
+import { messageOf } from '../../shared/user-error';
 import { found } from '../../shared/views/contents';
 import { RecordingViews } from '../../shared/views/recording-views';
 import { searchTextOf, summarize } from '../../shared/views/summary';
@@ -30,7 +31,9 @@ export class OpenRecording {
     /** False until the first frames are committed. */
     private stored: boolean,
   ) {
-    this.fold = new Fold(info);
+    this.fold = new Fold(info, (error) =>
+      store.notify(`A2A Lens failed on part of a recording, which is stored but not shown: ${messageOf(error)}`),
+    );
     this.views = new RecordingViews(this.fold, { loadSegment: (position) => this.frames(position), decodeBase64 });
   }
 

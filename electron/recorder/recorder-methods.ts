@@ -38,7 +38,7 @@ export function createRecorderMethods(home: string, notify: (message: string) =>
       if (loaded) loaded.pinned = pinned;
     },
     setRemoved: (ids: string[], removed: boolean) => library.store.history.setRemoved(ids, removed ? Date.now() : null),
-    purge: () => library.store.purge().forEach((id) => library.forget(id)),
+    purge: (removedBefore?: number) => library.store.purge(removedBefore).forEach((id) => library.forget(id)),
     diskUse: () => ({
       recordings: library.store.history.list({ offset: 0, limit: 0 }).total,
       bytes: library.store.bytesOnDisk(),

@@ -46,9 +46,14 @@ export function invokeInWorker(workerUrl: URL, home: string, events: WorkerEvent
   }
 
   return async (name, args) => {
+    if (closed && name === 'addSecrets') return;
     if (closed) throw new UserError('A2A Lens is closing.');
-    if (name === 'addSecrets') for (const value of args[0] as string[]) secrets.add(value);
     const { worker, rpc } = (running ??= start());
+    if (name === 'addSecrets') {
+      // These cannot be lost, since a worker that replaces a crashed one is given them all.
+      for (const value of args[0] as string[]) secrets.add(value);
+      return void rpc.invoke(name, args).catch(() => {});
+    }
     closed = name === 'close';
     const reply = await rpc.invoke(name, args);
     if (name === 'close') await worker.terminate();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFile } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type Libsql from 'libsql';
@@ -7,6 +7,8 @@ import { messageOf, UserError } from '../../shared/user-error';
 export type Database = Libsql.Database;
 
 const FILE_NAME = 'lens.db';
+/** Reading the whole database is too slow for every launch, so it is done only when this file says damage was met. */
+const SUSPECT = '.suspect';
 const BUSY_SECONDS = 30;
 
 /** Each entry takes the database from its position's version to the next. Never edit one that has been released. */
@@ -70,12 +72,13 @@ export function explainStorageError(error: unknown, home: string): unknown {
   if (/ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR/.test(cause)) {
     return explain(`The disk that holds ${home} is full or failing, so nothing more can be recorded.`);
   }
-  if (/EROFS|EACCES|EPERM|EEXIST|ENOTDIR|SQLITE_READONLY|SQLITE_CANTOPEN|Unable to open/.test(cause)) {
+  if (/EROFS|EACCES|EPERM|EEXIST|ENOTDIR|readonly database|SQLITE_CANTOPEN|Unable to open/.test(cause)) {
     return explain(`The data folder ${home} cannot be written to. Check its permissions, or set A2A_LENS_HOME.`);
   }
   if (/SQLITE_BUSY/.test(cause)) return explain(`Another program has kept the database in ${home} locked too long.`);
-  if (isDamage(error)) return explain(`The database in ${home} is damaged: ${messageOf(error)}.`);
-  return error;
+  if (!isDamage(error)) return error;
+  writeFile(join(home, FILE_NAME + SUSPECT), '', () => {});
+  return explain(`The database in ${home} is damaged. The next launch will set it aside and start a new one.`);
 }
 
 function isDamage(error: unknown): boolean {
@@ -92,11 +95,18 @@ function connect(path: string): Database {
     );
     if (versionOf(database, path) < MIGRATIONS.length) migrate(database, path);
     database.prepare('SELECT id FROM recordings LIMIT 1').all();
+    if (existsSync(path + SUSPECT)) checkWhole(database, path);
     return database;
   } catch (error) {
     database.close();
     throw error;
   }
+}
+
+function checkWhole(database: Database, path: string): void {
+  rmSync(path + SUSPECT, { force: true });
+  const { quick_check: verdict } = database.prepare('PRAGMA quick_check(1)').get() as { quick_check: string };
+  if (verdict !== 'ok') throw Object.assign(new Error('it failed its integrity check'), { code: 'SQLITE_CORRUPT' });
 }
 
 function versionOf(database: Database, path: string): number {

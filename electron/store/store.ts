@@ -22,7 +22,7 @@ export class Store {
 
   constructor(
     readonly home: string,
-    notify: (message: string) => void,
+    readonly notify: (message: string) => void,
   ) {
     this.queries = new Queries(openDatabase(home, notify));
     this.history = new HistoryStore(this.queries);
@@ -59,8 +59,8 @@ export class Store {
   }
 
   /** Returns the ids of the recordings that are now gone. */
-  purge(): string[] {
-    const ids = this.history.purge(Date.now() - UNDO_MILLISECONDS);
+  purge(removedBefore = Date.now() - UNDO_MILLISECONDS): string[] {
+    const ids = this.history.purge(removedBefore);
     for (const id of ids) {
       this.segments.removeFile(id);
       // Documents about a recording have keys that start with its id and a slash, and "0" follows "/".

@@ -16,7 +16,7 @@ import { ConversationLog } from './conversation-log';
 import { Exchange, type Call } from './exchange';
 import { FindingLog } from './finding-log';
 import { openLane } from './lane';
-import { NO_PARTS } from './parts';
+import { isWellTyped, NO_PARTS } from './parts';
 import { CUT_FAILURE, judgeEnding, judgeInterruption } from './problem';
 import { PushLog } from './push-log';
 import { isStopped } from './states';
@@ -53,7 +53,11 @@ export class Fold implements BodyListener {
   private readonly replyWatchers: Watcher[];
   private current: TimelineEvent | undefined;
 
-  constructor(readonly info: RecordingInfo) {
+  constructor(
+    readonly info: RecordingInfo,
+    /** Hears of a frame that could not be folded. The rest are folded all the same, so that the recording still opens. */
+    private readonly onDefect?: (error: unknown) => void,
+  ) {
     this.watchers = WATCHERS.map((create) => create(this.report, this));
     this.replyWatchers = this.watchers.filter((watcher) => watcher.reply);
   }
@@ -63,8 +67,13 @@ export class Fold implements BodyListener {
     for (const frame of frames) {
       this.duration = Math.max(this.duration, frame.time);
       this.bytes += frame.bytes.length;
-      if (frame.kind === 'request') this.begin(frame.exchange, frame.meta, frame.bytes);
-      else this.advance(frame);
+      try {
+        if (frame.kind === 'request') this.begin(frame.exchange, frame.meta, frame.bytes);
+        else this.advance(frame);
+      } catch (error) {
+        if (!this.onDefect) throw error;
+        this.onDefect(error);
+      }
     }
     this.segments++;
   }
@@ -146,7 +155,7 @@ export class Fold implements BodyListener {
     if (source !== 'poll') this.problem = undefined;
     if (!isJsonObject(call.params.message)) return;
     const message = call.params.message as Message;
-    event.parts = Array.isArray(message.parts) ? message.parts.filter(isJsonObject) : NO_PARTS;
+    event.parts = Array.isArray(message.parts) ? message.parts.filter(isWellTyped) : NO_PARTS;
     if (!exchange.request.retry) {
       this.conversation.addMessage(event, { messageId: message.messageId, parts: [...event.parts] }, 'message', true);
     }
@@ -272,8 +281,10 @@ export class Fold implements BodyListener {
   private end(exchange: Exchange, reader: BodyReader | undefined): void {
     const { lane, request } = exchange;
     this.current = this.timeline.events[exchange.event];
-    reader?.end();
     exchange.timing.end = this.duration;
+    this.readers.delete(exchange);
+    this.openExchanges.delete(exchange);
+    reader?.end();
     if (request.source !== 'push') {
       if (exchange.failure || exchange.streaming || exchange.closedBy === 'user') {
         this.timeline.list(this.addEvent(exchange.failure ? 'error' : 'close', exchange), lane);
@@ -285,8 +296,6 @@ export class Fold implements BodyListener {
     const verdict = exchange.call && judgeEnding(exchange);
     if (verdict) this.problem = exchange.problem = { ...verdict, exchange: exchange.index, event: this.current!.index };
     else if (request.source === 'poll' && this.problem?.kind === 'transport') this.problem = undefined;
-    this.readers.delete(exchange);
-    this.openExchanges.delete(exchange);
     for (const watcher of this.watchers) watcher.end?.(exchange);
   }
 }

@@ -1,3 +1,4 @@
+import { watchCard } from '../../card/watch-card';
 import type { WatcherFactory } from '../watcher';
 import { watchArtifacts } from './watch-artifacts';
 import { watchCapabilities } from './watch-capabilities';
@@ -10,6 +11,7 @@ import { watchTasks } from './watch-tasks';
 
 export const WATCHERS: WatcherFactory[] = [
   watchHttp,
+  watchCard,
   watchCapabilities,
   watchStreams,
   watchTasks,
