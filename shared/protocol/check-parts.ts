@@ -1,7 +1,7 @@
 import type { Report } from '../rules/finding';
-import type { Part, StreamResponse } from './model';
+import type { Message, Part, StreamResponse } from './model';
 import { quoted } from './schema/value-faults';
-import { essenceOf } from './wire';
+import { essenceOf, type CallError } from './wire';
 
 const BASE64_TEXT = /^[A-Za-z0-9+/]+={0,2}$/;
 const TEXTUAL = /^text\/|json|xml|pem|pkcs|base64/;
@@ -44,4 +44,30 @@ export function checkDoubleEncoding(payload: StreamResponse, root: string, repor
     if (sample.length % 4 !== 0 || !BASE64_TEXT.test(sample) || !BASE64_TEXT.test(atob(sample))) return;
     report('part/double-base64', `The bytes of a ${quoted(mediaType)} file are themselves base64 text.`, pointer());
   });
+}
+
+/** Some 0.3 servers decode a file's bytes as base64 text, and drop the file when they are not. */
+export function checkFilesArrived(sent: Message, { task }: StreamResponse, root: string, report: Report): void {
+  const index = task?.history?.findIndex(({ messageId }) => messageId === sent.messageId) ?? -1;
+  const kept = task?.history?.[index]?.parts;
+  const lost =
+    kept?.findIndex(
+      (part, at) =>
+        sent.parts?.[at]?.raw &&
+        !part.raw &&
+        part.url === undefined &&
+        part.text === undefined &&
+        part.data === undefined,
+    ) ?? -1;
+  if (lost < 0) return;
+  report(
+    'part/file-bytes-lost',
+    "The task's history shows that a file arrived without its bytes.",
+    `${root}/history/${index}/content/${lost}`,
+  );
+}
+
+export function checkFilesRefused(sent: Message, error: CallError, report: Report): void {
+  if (!sent.parts?.some(({ raw }) => raw) || !/base64|codec can't decode/i.test(error.message)) return;
+  report('part/file-bytes-lost', "The agent tried to decode a file's own bytes as text, and refused it.");
 }

@@ -1,7 +1,7 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import type { Report, RuleId } from '../rules/finding';
 import { toBytes } from '../bytes';
-import { checkDoubleEncoding, checkOutputModes } from './check-parts';
+import { checkDoubleEncoding, checkFilesArrived, checkFilesRefused, checkOutputModes } from './check-parts';
 import { dialectOf, PAYLOADS } from './dialects';
 import { readJsonBody, TOO_DEEP, type Body } from './json-body';
 import type { SendMessageRequest } from './model';
@@ -40,7 +40,9 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
   const info = operation && OPERATION_INFO[operation];
   const expected = expectationOf(call, dialect);
   const { subject } = expected;
-  const accepted = (call.params as SendMessageRequest | undefined)?.configuration?.acceptedOutputModes;
+  const { message, configuration } = (call.params ?? {}) as SendMessageRequest;
+  const accepted = configuration?.acceptedOutputModes;
+  const legacyMessage = dialect === '0.3-protojson' ? message : undefined;
 
   function read(body: string | Uint8Array): Reply {
     const { json, fault } = binding === 'grpc' ? readGrpcMessage(call, body) : readJsonBody(body);
@@ -109,7 +111,11 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
   }
 
   function failure(json: JsonObject): Reply {
-    return { dialect, pointer: json.error === undefined ? '' : '/error', error: readErrorBody(json, call, report) };
+    return {
+      dialect,
+      pointer: json.error === undefined ? '' : '/error',
+      error: explained(readErrorBody(json, call, report)),
+    };
   }
 
   function readContent(json: Json | undefined, pointer: string): Reply {
@@ -131,13 +137,19 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     if (reply.payload && accepted?.length && call.version === '1.0')
       checkOutputModes(reply.payload, reply.pointer, accepted, report);
     if (reply.payload && reply.dialect === '0.3-protojson') checkDoubleEncoding(reply.payload, reply.pointer, report);
+    if (reply.payload && legacyMessage) checkFilesArrived(legacyMessage, reply.payload, reply.pointer, report);
     return reply;
+  }
+
+  function explained<Failure extends CallError | undefined>(error: Failure): Failure {
+    if (error && legacyMessage) checkFilesRefused(legacyMessage, error, report);
+    return error;
   }
 
   return {
     read,
-    readHttpFailure: (status, headers, text) => readHttpFailure(call, report, status, headers, text),
-    readGrpcStatus: (trailers) => readGrpcStatus(call, report, trailers),
+    readHttpFailure: (status, headers, text) => explained(readHttpFailure(call, report, status, headers, text)),
+    readGrpcStatus: (trailers) => explained(readGrpcStatus(call, report, trailers)),
   };
 }
 

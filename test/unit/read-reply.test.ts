@@ -48,10 +48,14 @@ const nested = (levels: number) => JSON.parse('['.repeat(levels) + ']'.repeat(le
 const PNG = Buffer.from(Array.from({ length: 90 }, (_, index) => index * 37)).toString('base64');
 const png = (fileWithBytes: string) => chunk({ file: { fileWithBytes, mimeType: 'image/png' } });
 const accepting = (...acceptedOutputModes: string[]) => ({ params: { configuration: { acceptedOutputModes } } });
+const withFile = { ...OLD_REST, params: { message: message({ parts: [{ raw: 'AAEC' }] }) } };
+const kept = (fileWithBytes: string) => ({
+  task: task({ history: [message({ parts: undefined, content: [{ file: { fileWithBytes } }] })] }),
+});
 const hook = { taskId: 'tide-1', url: 'https://hooks.test' };
 
 // Each row: the rule, its pointer, a reply that breaks it, a close one that does not, and the call.
-const CASES: [string, string, unknown, unknown, Partial<ReplyContext>?][] = [
+const CASES: [string, string | undefined, unknown, unknown, Partial<ReplyContext>?][] = [
   [
     'data/invalid-encoding',
     '',
@@ -164,6 +168,14 @@ const CASES: [string, string, unknown, unknown, Partial<ReplyContext>?][] = [
     chunk({ raw: 'AAAA\nAA==\n' }),
   ],
   ['part/double-base64', '/artifactUpdate/artifact/parts/0', png(btoa(PNG)), png(PNG), OLD_REST],
+  ['part/file-bytes-lost', '/task/history/0/content/0', kept(''), kept('AAEC'), withFile],
+  [
+    'part/file-bytes-lost',
+    undefined,
+    { code: -32602, message: 'bad base64' },
+    { code: -32602, message: 'bad role' },
+    withFile,
+  ],
   ['part/empty-list', '/artifactUpdate/artifact/parts', chunk(), { task: task({ artifacts: [] }) }],
   [
     'part/unaccepted-output',

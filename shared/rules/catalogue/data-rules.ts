@@ -68,8 +68,13 @@ export const DATA_RULES: Rules = {
   }),
   'part/double-base64': passive('info', '0.3', '0.3§6.6.1', {
     title: 'File may be encoded twice',
-    why: "The Python SDK puts base64 text into 0.3's bytes field. Other clients then save that text instead of the file.",
+    why: "The Python and Go SDKs put base64 text into 0.3's bytes field. Other clients then save that text instead of the file.",
     fix: "Put the file's own bytes in the field, or use JSON-RPC or 1.0 for files.",
+  }),
+  'part/file-bytes-lost': passive('warning', '0.3', '0.3§6.6.1', {
+    title: 'File did not reach the agent',
+    why: "The Python and Go SDKs expect base64 text in 0.3's bytes field, and drop or refuse a file's own bytes.",
+    fix: 'Send the file over JSON-RPC or 1.0, or have it encoded as they expect (--base64-file-bytes).',
   }),
   'part/empty-list': passive('error', '1.0', '§4.1.7, §5.7', {
     title: 'No parts',
