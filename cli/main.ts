@@ -26,3 +26,7 @@ try {
     printFailure(error instanceof Error ? error : new Error(messageOf(error)), process.argv.includes('--json'));
   }
 }
+
+// A socket that is still connecting cannot be aborted, and would keep the process alive after its command has ended.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+process.exit();

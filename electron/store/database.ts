@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFile } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type Libsql from 'libsql';
@@ -77,7 +77,7 @@ export function explainStorageError(error: unknown, home: string): unknown {
   }
   if (/SQLITE_BUSY/.test(cause)) return explain(`Another program has kept the database in ${home} locked too long.`);
   if (!isDamage(error)) return error;
-  writeFile(join(home, FILE_NAME + SUSPECT), '', () => {});
+  writeFileSync(join(home, FILE_NAME + SUSPECT), '');
   return explain(`The database in ${home} is damaged. The next launch will set it aside and start a new one.`);
 }
 
