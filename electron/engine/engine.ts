@@ -26,10 +26,15 @@ const GROUPS: { [Group in keyof Api]: () => Promise<HandlerModule<Group>> } = {
   agents: () => import('../agents/agents-handlers'),
   auth: () => import('../auth/auth-handlers'),
   calls: () => import('../calls/calls-handlers'),
+  collections: () => import('../collections/collections-handlers'),
+  conformance: () => import('../conformance/conformance-handlers'),
   demo: () => import('../demo/demo-handlers'),
+  doctor: () => import('../doctor/doctor-handlers'),
   push: () => import('../push/push-handlers'),
   recordings: () => import('../recorder/recordings-handlers'),
+  relay: () => import('../relay/relay-handlers'),
   state: () => import('./state-handlers'),
+  traces: () => import('../traces/traces-handlers'),
 };
 
 export function createEngine({ workerUrl, ...options }: EngineOptions): Engine {

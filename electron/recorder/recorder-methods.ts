@@ -8,6 +8,7 @@ import { overviewOf } from '../../shared/views/summary';
 import { transcriptOf } from '../../shared/views/transcript';
 import { conversationOf } from './conversation';
 import { Intake } from './intake';
+import { JOBS, type JobContext, type JobFeature } from './jobs';
 import { Library } from './library';
 import type { OpenRecording } from './open-recording';
 
@@ -19,6 +20,7 @@ export function createRecorderMethods(home: string, notify: (message: string) =>
   const library = new Library(home, notify);
   const secrets = new SecretSet();
   const intake = new Intake(library, secrets);
+  const context: JobContext = { library, secrets, intake };
   const viewsOf = (id: string): OpenRecording['views'] => library.get(id).views;
 
   return {
@@ -89,6 +91,12 @@ export function createRecorderMethods(home: string, notify: (message: string) =>
         body: contents.requestBody(exchange).slice(),
         call: call && { ...call, requestId: undefined, params: stringifyJson(call.params) },
       };
+    },
+
+    /** Runs one of a feature's jobs beside the folds. Use `recorderJobs` for a typed view of them. */
+    async job(feature: JobFeature, name: string, args: unknown[]) {
+      const table = (await JOBS[feature]()).jobs(context) as Record<string, (...given: unknown[]) => unknown>;
+      return table[name]!(...args);
     },
 
     close() {

@@ -1,0 +1,5 @@
+import type { JobContext } from '../recorder/jobs';
+
+export function jobs(_context: JobContext): object {
+  return {};
+}

@@ -1,0 +1,3 @@
+export const collectionsApi = {};
+
+export type CollectionEvents = Record<never, never>;

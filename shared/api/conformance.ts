@@ -1,0 +1,3 @@
+export const conformanceApi = {};
+
+export type ConformanceEvents = Record<never, never>;

@@ -1,0 +1,3 @@
+export const doctorApi = {};
+
+export type DoctorEvents = Record<never, never>;

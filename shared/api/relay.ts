@@ -1,0 +1,3 @@
+export const relayApi = {};
+
+export type RelayEvents = Record<never, never>;

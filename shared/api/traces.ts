@@ -1,0 +1,3 @@
+export const tracesApi = {};
+
+export type TraceEvents = Record<never, never>;
