@@ -1,5 +1,5 @@
 import { httpUrl, isLoopbackHost } from '../card/hosts';
-import { isJsonObject } from '../json/json';
+import { isJsonObject, stringifyJson } from '../json/json';
 import type { Report } from '../rules/finding';
 import type { PushConfig, SendMessageRequest } from './model';
 import type { ReadRequest } from './read-request';
@@ -16,7 +16,8 @@ export function checkRequest(
 ): void {
   const { binding, version, params, requestId, json } = request;
   const root = binding === 'jsonrpc' ? '/params' : '';
-  const isFraction = requestId !== undefined && typeof requestId !== 'string' && !Number.isInteger(Number(requestId));
+  const isFraction =
+    requestId !== undefined && typeof requestId !== 'string' && !/^-?\d+$/.test(stringifyJson(requestId ?? null));
   if (binding === 'jsonrpc' && isJsonObject(json) && (requestId === undefined || requestId === null || isFraction)) {
     report(
       'client/request-id',
@@ -29,7 +30,9 @@ export function checkRequest(
   if (fault) report('client/version-header', fault);
   if (version !== '1.0') return;
   const metadata = isJsonObject(params.metadata) ? params.metadata : {};
-  const misplaced = [...Object.keys(params), ...Object.keys(metadata)].find((key) => SERVICE_PARAMETER.test(key));
+  const misplaced = [...Object.keys(request.written), ...Object.keys(metadata)].find((key) =>
+    SERVICE_PARAMETER.test(key),
+  );
   if (misplaced)
     report(
       'client/service-parameter',

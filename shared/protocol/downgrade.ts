@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { toBytes } from '../bytes';
 import { toBase64 } from './base64';
@@ -126,10 +126,14 @@ function protoMessage({ parts, referenceTaskIds, ...rest }: JsonObject, base64Fi
   return { content: convertedList(parts, (part) => protoPart(part, base64FileBytes)), ...rest };
 }
 
+function idText(id: Json | undefined): string {
+  return typeof id === 'string' ? id : id === undefined || id === null ? '' : stringifyJson(id);
+}
+
 function protoParams(operation: Operation, params: JsonObject, base64FileBytes: boolean): JsonObject {
   const { taskId, id, ...rest } = params;
-  const task = (name: Json | undefined): string => `tasks/${String(name ?? '')}`;
-  const config = (name: Json | undefined): string => `${task(taskId)}/pushNotificationConfigs/${String(name ?? '')}`;
+  const task = (name: Json | undefined): string => `tasks/${idText(name)}`;
+  const config = (name: Json | undefined): string => `${task(taskId)}/pushNotificationConfigs/${idText(name)}`;
   checkHistoryLength(params.configuration ?? params);
   switch (operation) {
     case 'SendMessage':

@@ -3,7 +3,7 @@ import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json
 import { UserError } from '../user-error';
 import { dialectOf } from './dialects';
 import { downgradeParams } from './downgrade';
-import { GRPC_SERVICES, OPERATION_INFO, ROUTES, type Route } from './operations';
+import { GRPC_SERVICES, OPERATION_INFO, ROUTES, supports, type Route } from './operations';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
 import { shapeOf } from './schema/shapes';
 import type { Binding, CallError, Endpoint, Header, Operation, WireRequest } from './wire';
@@ -40,8 +40,9 @@ export function encodeRequest(
   params: JsonObject,
   options: EncodeOptions,
 ): WireRequest {
-  const route = ROUTES[endpoint.version][operation];
-  if (!route) throw new UserError(`A2A ${endpoint.version} has no ${operation}. Choose a 1.0 interface.`, 'usage');
+  if (!supports(endpoint, operation))
+    throw new UserError(`A2A ${endpoint.version} has no ${operation}. Choose a 1.0 interface.`, 'usage');
+  const route = ROUTES[endpoint.version][operation]!;
   const dialect = dialectOf(endpoint.binding, endpoint.version);
   const addressed = dialect === '1.0' && endpoint.tenant ? { tenant: endpoint.tenant, ...params } : params;
   const message = dialect === '1.0' ? addressed : downgradeParams(operation, params, dialect, options.base64FileBytes);

@@ -1,4 +1,4 @@
-import type { Binding, Dialect, Operation, Version } from './wire';
+import type { Dialect, Endpoint, Operation, Version } from './wire';
 
 export interface OperationInfo {
   streaming: boolean;
@@ -109,7 +109,7 @@ export const ROUTES: Record<Version, Partial<Record<Operation, Route>>> = { '1.0
 
 export const GRPC_SERVICES: Record<Version, string> = { '1.0': 'lf.a2a.v1.A2AService', '0.3': 'a2a.v1.A2AService' };
 
-export function supports(endpoint: { binding?: Binding; version: Version }, operation: Operation): boolean {
+export function supports(endpoint: Pick<Endpoint, 'version'>, operation: Operation): boolean {
   return operation in ROUTES[endpoint.version];
 }
 

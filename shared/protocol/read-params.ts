@@ -45,13 +45,20 @@ export function readParams(
     report,
     pointer,
   );
-  return { params: dialect === '1.0' ? params : withoutDefaults(params), dialect };
+  return { params: ownMembers(dialect === '1.0' ? params : withoutDefaults(params), operation), dialect };
+}
+
+/** Another operation's member, such as a `configuration` on CancelTask, has not been checked. */
+function ownMembers(params: JsonObject, operation: Operation): JsonObject {
+  const { byName } = shapeOf('1.0', ROUTES['1.0'][operation]!.request);
+  return Object.fromEntries(Object.entries(params).filter(([name]) => byName.has(name)));
 }
 
 function paramsDialect(json: JsonObject, operation: Operation, expected: Dialect): Dialect {
   if (operation === 'ListTasks' || OPERATION_INFO[operation].returns === 'card') return expected;
   if (isJsonObject(json.message)) return sniffDialect(json.message, false, expected);
-  if (isJsonObject(json.config) || String(json.name ?? json.parent).startsWith('tasks/')) return '0.3-protojson';
+  const name = json.name ?? json.parent;
+  if (isJsonObject(json.config) || (typeof name === 'string' && name.startsWith('tasks/'))) return '0.3-protojson';
   if (json.pushNotificationConfigId !== undefined) return '0.3-jsonrpc';
   return operation === 'CreateTaskPushNotificationConfig' ? configDialect(json, expected) : expected;
 }

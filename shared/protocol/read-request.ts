@@ -23,8 +23,10 @@ export interface ReadRequest {
   binding: Binding;
   version: Version;
   operation?: Operation;
-  /** In 1.0 form, without the tenant. */
+  /** The operation's own members, in 1.0 form and of their proper types, without the tenant. */
   params: JsonObject;
+  /** To edit and send again: in 1.0, the params with any unknown and ill-typed members. In 0.3, the same as `params`. */
+  written: JsonObject;
   requestId?: Json;
   tenant?: string;
   /** The interface's URL. */
@@ -60,7 +62,14 @@ export function readRequest(request: WireRequest, hint: RequestHint, report: Rep
     (hint.binding === 'jsonrpc'
       ? undefined
       : readRest(request.method.toUpperCase(), url, body, version, hint, inRequest)) ??
-    (hint.binding && { binding: hint.binding, version, operation: hint.operation, params: {}, baseUrl: request.url });
+    (hint.binding && {
+      binding: hint.binding,
+      version,
+      operation: hint.operation,
+      params: {},
+      written: {},
+      baseUrl: request.url,
+    });
   if (!read) return undefined;
   if (body.json !== undefined) read.json = body.json;
   if (body.fault) inRequest('data/invalid-encoding', `The body ${body.fault}.`, '');
@@ -78,8 +87,9 @@ function withParams(
   const dialect = dialectOf(call.binding, match.version);
   const { tenant, ...params } =
     json === undefined ? {} : readParams(json, match.operation, dialect, report, pointer).params;
-  const read: ReadRequest = { ...call, version: match.version, operation: match.operation, params };
-  if (tenant) read.tenant = String(tenant);
+  const { tenant: _tenant, ...written } = match.version === '1.0' && isJsonObject(json) ? json : params;
+  const read: ReadRequest = { ...call, version: match.version, operation: match.operation, params, written };
+  if (tenant) read.tenant = tenant as string;
   return read;
 }
 
@@ -94,7 +104,9 @@ function readJsonRpc(
   const call = { binding: 'jsonrpc', baseUrl: url, requestId: json.id } as const;
   const match = ALL_ROUTES.find(({ route }) => route.jsonrpc === json.method);
   if (match) return withParams(call, match, json.params ?? {}, '/params', report);
-  return hint.binding || /^(?:tasks|message|agent)\//.test(json.method) ? { ...call, version, params: {} } : undefined;
+  return hint.binding || /^(?:tasks|message|agent)\//.test(json.method)
+    ? { ...call, version, params: {}, written: {} }
+    : undefined;
 }
 
 function readRest(
@@ -123,6 +135,7 @@ function readRest(
   const json = isJsonObject(members) ? withPathIds(members, ids, match) : members;
   const read = withParams({ binding: 'rest', baseUrl }, match, json, '', report);
   Object.assign(read.params, ids);
+  Object.assign(read.written, body.json === undefined ? read.params : ids);
   if (hasTenant) read.tenant = hint.tenant;
   return read;
 }

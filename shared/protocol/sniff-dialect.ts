@@ -46,7 +46,8 @@ export function sniffDialect(payload: JsonObject, isWrapped: boolean, expected: 
   const message = messageIn(payload);
   if (isJsonObject(message)) {
     if (Array.isArray(message.parts)) return message.content === undefined ? '1.0' : protoDialect(expected);
-    if (Array.isArray(message.content) && String(message.role).startsWith('ROLE_')) return '0.3-protojson';
+    if (Array.isArray(message.content) && typeof message.role === 'string' && message.role.startsWith('ROLE_'))
+      return '0.3-protojson';
   }
   return protoDialect(expected);
 }

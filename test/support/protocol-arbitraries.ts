@@ -99,15 +99,17 @@ export const PARAMS: Record<Operation, fc.Arbitrary<any>> = {
 
 /** `sample` with one member, at any depth, removed or replaced by other JSON. */
 export function damaged(sample: fc.Arbitrary<unknown>): fc.Arbitrary<any> {
-  return fc.tuple(sample, fc.nat(), fc.option(value, { nil: undefined })).map(([original, pick, replacement]) => {
-    const copy = plain(original);
-    const places = (holder: any): [any, string][] =>
-      typeof holder === 'object' && holder
-        ? Object.keys(holder).flatMap((key) => [[holder, key] as [any, string], ...places(holder[key])])
-        : [];
-    const all = places(copy);
-    const [holder, key] = all[pick % all.length] ?? [{}, ''];
-    holder[key] = replacement;
-    return plain(copy);
-  });
+  return fc
+    .tuple(sample, fc.nat(), fc.option(fc.oneof(value, fc.constant({ toString: 1 })), { nil: undefined }))
+    .map(([original, pick, replacement]) => {
+      const copy = plain(original);
+      const places = (holder: any): [any, string][] =>
+        typeof holder === 'object' && holder
+          ? Object.keys(holder).flatMap((key) => [[holder, key] as [any, string], ...places(holder[key])])
+          : [];
+      const all = places(copy);
+      const [holder, key] = all[pick % all.length] ?? [{}, ''];
+      holder[key] = replacement;
+      return plain(copy);
+    });
 }

@@ -181,6 +181,12 @@ describe('reading a request', () => {
     expect(read(body, headers, hint, path).rules).toEqual(expected);
   });
 
+  test('params hold only what is sound, while what was written is kept for a resend', () => {
+    const written = { id: 't', historyLength: [], configuration: 3 };
+    const { request } = read(rpc('GetTask', written), V1);
+    expect([request?.params, request?.written]).toEqual([{ id: 't' }, written]);
+  });
+
   test('other traffic is not taken for A2A', () => {
     expect(read(rpc('tools/list', {}), []).request).toBeUndefined();
     expect(read('grant_type=client_credentials', [], {}, '/token')).toEqual({ request: undefined, rules: [] });
