@@ -5,6 +5,7 @@ import type { Dispatcher } from 'undici';
 import Pool from 'undici/lib/dispatcher/pool.js';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
+import { lookup } from './localhost';
 import {
   addressOf,
   completeRoute,
@@ -31,6 +32,7 @@ async function openSocket(route: Route): Promise<Socket> {
   const socket = connect({
     ...addressOf(proxy ?? target),
     autoSelectFamily: true,
+    lookup,
     noDelay: true,
     keepAlive: true,
     keepAliveInitialDelay: 60_000,

@@ -1,7 +1,17 @@
-import { CallCredentials, ChannelCredentials, Client, connectivityState, type experimental } from '@grpc/grpc-js';
+import { CallCredentials, ChannelCredentials, Client, connectivityState, experimental } from '@grpc/grpc-js';
 import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
-import { authorityOf, completeRoute, limitConnecting, peerOf, routeTo, type Peer, type Route } from './route';
+import { isLocalhost, LOOPBACK_ADDRESSES } from './localhost';
+import {
+  addressOf,
+  authorityOf,
+  completeRoute,
+  limitConnecting,
+  peerOf,
+  routeTo,
+  type Peer,
+  type Route,
+} from './route';
 
 /** Tunnels and shakes hands as HTTP calls do. grpc-js would keep the certificate and the failure to itself. */
 class RouteCredentials extends ChannelCredentials {
@@ -41,12 +51,43 @@ class RouteCredentials extends ChannelCredentials {
   }
 }
 
+/** Resolves the target `loopback:PORT`. */
+class LoopbackResolver implements experimental.Resolver {
+  private answered = false;
+
+  constructor(
+    private readonly target: experimental.GrpcUri,
+    private readonly listener: experimental.ResolverListener,
+  ) {}
+
+  static getDefaultAuthority(target: experimental.GrpcUri): string {
+    return `localhost:${target.path}`;
+  }
+
+  updateResolution(): void {
+    if (this.answered) return;
+    this.answered = true;
+    // The last address to fail gives the error, and IPv6 may be switched off.
+    const endpoints = LOOPBACK_ADDRESSES.toReversed().map(({ address }) => ({
+      addresses: [{ host: address, port: Number(this.target.path) }],
+    }));
+    process.nextTick(() => this.listener(experimental.statusOrFromValue(endpoints), {}, null, ''));
+  }
+
+  destroy(): void {
+    this.answered = false;
+  }
+}
+experimental.registerResolver('loopback', LoopbackResolver);
+
 const clients = new Map<string, Client>();
 const credentialsOf = new WeakMap<Client, RouteCredentials>();
 
 function createClient(route: Route): Client {
   const credentials = new RouteCredentials(route);
-  const client = new Client(`dns:${authorityOf(route.proxy ?? route.target)}`, credentials, {
+  const first = route.proxy ?? route.target;
+  const target = isLocalhost(first.hostname) ? `loopback:${addressOf(first).port}` : `dns:${authorityOf(first)}`;
+  const client = new Client(target, credentials, {
     'grpc.default_authority': route.target.host,
     'grpc.max_receive_message_length': -1,
     'grpc.max_send_message_length': -1,

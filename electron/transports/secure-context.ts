@@ -32,7 +32,8 @@ function trustedRoots(): string[] {
 function explain(error: unknown, { pfx, passphrase }: TlsOptions): UserError {
   const reason = `${(error as NodeJS.ErrnoException).code} ${messageOf(error)}`;
   const file = pfx ? 'PKCS#12 file' : 'private key';
-  if (/mac verify failure|bad.decrypt|bad.password|interrupted or cancelled/i.test(reason)) {
+  // Node has OpenSSL's words for it, and Electron has BoringSSL's.
+  if (/mac verify failure|bad.decrypt|(bad|incorrect).password|interrupted or cancelled/i.test(reason)) {
     return new UserError(
       passphrase ? `The passphrase of the ${file} is wrong.` : `The ${file} needs a passphrase.`,
       'usage',

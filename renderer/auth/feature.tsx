@@ -7,11 +7,16 @@ import { extendComposer } from '../composer/composer-extensions';
 import { recoverCall } from './consent';
 import { ConnectPanel, InsecureMark, RefusalPanel } from './next-steps';
 import { openSignIn } from './open-sign-in';
+import { saveTyped } from './typed-credentials';
 
 const AuthSection = lazy(async () => ({ default: (await import('./auth-section')).AuthSection }));
 const SignInForm = lazy(async () => ({ default: (await import('./sign-in-form')).SignInForm }));
 
-extendComposer({ sections: [{ id: 'auth', title: 'Auth', order: 30, Component: AuthSection }], recover: recoverCall });
+extendComposer({
+  sections: [{ id: 'auth', title: 'Auth', order: 30, Component: AuthSection }],
+  prepare: (request) => saveTyped(request.agent).then(() => request),
+  recover: recoverCall,
+});
 extendCardPage({ security: [{ id: 'sign-in', component: ({ agent }) => <SignInForm address={agent.address} /> }] });
 
 export const feature: Feature = {

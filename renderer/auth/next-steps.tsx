@@ -1,5 +1,6 @@
 import { KeyRound, ShieldAlert, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { slotOf } from '../../shared/auth/credential';
 import { nextStep, refusalOf } from '../../shared/auth/next-step';
 import { messageOf, UserError } from '../../shared/user-error';
 import { useAgents } from '../app/agent-store';
@@ -11,6 +12,7 @@ import styles from './auth.module.css';
 import { openSignIn } from './open-sign-in';
 
 const CERTIFICATE_PROBLEM = /certificate/i;
+const CERTIFICATE_ADVICE = 'You can trust this agent’s CA, or give it a client certificate.';
 
 /** What to do after a 401, a 403 or a refused certificate. */
 export function RefusalPanel({ recordingId, overview: { problem, summary }, send }: RecordingSlotProps): ReactNode {
@@ -26,21 +28,26 @@ export function RefusalPanel({ recordingId, overview: { problem, summary }, send
 
   async function signIn(): Promise<void> {
     if (!(await openSignIn({ address: summary.agent, scopes: step?.scopes, network }, 'Send again'))) return;
-    await send(await host.engine.calls.recall({ recordingId, exchange }));
+    const request = await host.engine.calls.recall({ recordingId, exchange });
+    const { credentials } = await host.engine.auth.status({ address: summary.agent });
+    const slots = credentials.filter(({ active }) => active).map(({ settings }) => slotOf(settings));
+    if (!step || slots.length === 0) return send(request);
+    // The request's own credentials were refused, and would win over the new sign-in.
+    const headers = request.headers?.filter(([name]) => !slots.includes(`header ${name.toLowerCase()}`));
+    await send({ ...request, auth: undefined, headers });
   }
   return (
     <Notice
       tone="accent"
       icon={step ? KeyRound : ShieldAlert}
       title={step?.title}
-      className={styles.panel}
       actions={
         <Button size="small" onClick={() => attempt(signIn)}>
           {step ? 'Sign in…' : 'Certificates…'}
         </Button>
       }
     >
-      <UntrustedText text={step?.advice ?? 'You can trust this agent’s CA, or give it a client certificate.'} />
+      <UntrustedText text={step?.advice ?? CERTIFICATE_ADVICE} />
     </Notice>
   );
 }
@@ -54,9 +61,17 @@ export function ConnectPanel({ address: input, error }: { address: string; error
     if (await openSignIn({ address, network }, 'Connect again')) await connect(input);
   }
   return (
-    <Button size="small" icon={network ? ShieldAlert : KeyRound} onClick={() => attempt(signIn)}>
-      {network ? 'Certificates…' : 'Sign in…'}
-    </Button>
+    <Notice
+      tone="accent"
+      icon={network ? ShieldAlert : KeyRound}
+      actions={
+        <Button size="small" onClick={() => attempt(signIn)}>
+          {network ? 'Certificates…' : 'Sign in…'}
+        </Button>
+      }
+    >
+      {network ? CERTIFICATE_ADVICE : 'The card itself is protected. Give a credential, and connect again.'}
+    </Notice>
   );
 }
 

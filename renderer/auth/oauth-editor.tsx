@@ -13,7 +13,7 @@ import { PlainField, SecretField } from './fields';
 import { useAction } from './use-action';
 
 export const GRANT_LABELS: Record<Grant, string> = {
-  authorizationCode: 'Authorization code with PKCE',
+  authorizationCode: 'Authorization code',
   clientCredentials: 'Client credentials',
   deviceCode: 'Device code',
 };
@@ -65,8 +65,8 @@ export function OAuthEditor({
     if (provider && consentReason(address, provider, []))
       await host.engine.auth.allowOrigin({ address, origin: provider.origin, allowed: true });
     const pending = await withConsent(() => host.engine.auth.signIn({ address, id, credential: { ...draft, scopes } }));
-    if (!pending) onDone();
-    else if (!pending.userCode) await host.openLink(pending.url);
+    onDone();
+    if (pending && !pending.userCode) await host.openLink(pending.url);
   }
 
   return (
@@ -97,7 +97,7 @@ export function OAuthEditor({
       </div>
       <PlainField label="Scopes" value={scopeText} placeholder="Separated by spaces" onChange={setScopeText} />
       {offered.length > 0 && (
-        <div role="group" aria-label="Offered by the card" className={styles.line}>
+        <div role="group" aria-label="Offered by the card" className={`${styles.line} ${styles.scopes}`}>
           {offered.map(([name, description]) => (
             <Checkbox
               key={name}
@@ -168,7 +168,7 @@ export function Waiting({ address, pending }: { address: string; pending: Pendin
   return (
     <Notice
       tone="accent"
-      title={userCode ? `Confirm this code at ${new URL(url).host}` : 'Finish signing in in your browser'}
+      title={userCode ? `Confirm this code at ${new URL(url).host}` : 'Continue in your browser'}
       actions={
         <>
           <Button size="small" icon={ExternalLink} onClick={() => attempt(() => host.openLink(url))}>

@@ -1,5 +1,6 @@
-import { Button, Dialog, showDialog } from '../ui';
+import { attempt, Button, Dialog, showDialog } from '../ui';
 import type { SignInFormProps } from './sign-in-form';
+import { saveTyped, typedCredentials } from './typed-credentials';
 
 /** Shows an agent's sign-in. Resolves to true if the user leaves by the button named `then`. */
 export async function openSignIn(props: SignInFormProps, then = 'Done'): Promise<boolean> {
@@ -10,7 +11,7 @@ export async function openSignIn(props: SignInFormProps, then = 'Done'): Promise
       width={560}
       onClose={() => close(false)}
       footer={
-        <Button variant="primary" onClick={() => close(true)}>
+        <Button variant="primary" onClick={() => attempt(() => saveTyped(props.address).then(() => close(true)))}>
           {then}
         </Button>
       }
@@ -18,5 +19,6 @@ export async function openSignIn(props: SignInFormProps, then = 'Done'): Promise
       <SignInForm {...props} />
     </Dialog>
   ));
+  typedCredentials(props.address).clear();
   return left === true;
 }

@@ -1,9 +1,10 @@
+import { Ellipsis } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FixedCredential } from '../../shared/api/auth';
 import type { Scheme } from '../../shared/auth/security';
 import type { CredentialStatus, SignInStatus } from '../../shared/auth/sign-in';
 import { host } from '../host/host';
-import { Badge, Button, KeyValue, Notice, Switch, UntrustedText, useNow } from '../ui';
+import { Badge, Button, IconButton, KeyValue, Menu, Notice, Switch, UntrustedText, useNow } from '../ui';
 import styles from './auth.module.css';
 import { ClientCertificate } from './certificates';
 import { withConsent } from './consent';
@@ -11,6 +12,7 @@ import { FixedFields } from './fields';
 import { GRANT_LABELS, OAuthEditor, Waiting } from './oauth-editor';
 import { kindLabel, missingScopes, stateOf } from './scheme-state';
 import { fromNow, JwtClaims, SecretValue } from './token-details';
+import { typedCredentials } from './typed-credentials';
 import { useAction } from './use-action';
 
 interface SchemeProps {
@@ -45,13 +47,26 @@ function Editor({
 }): ReactNode {
   const { id } = scheme;
   const settings = saved?.settings;
-  const [pasting, setPasting] = useState(settings?.type === 'bearer');
+  const typed = typedCredentials(address);
+  const [pasting, setPasting] = useState(settings?.type === 'bearer' || typed.has(id));
   const [draft, setDraft] = useState(
-    settings?.type === 'basic' && scheme.type === 'basic' ? settings : blankOf(scheme),
+    typed.get(id) ??
+      (settings?.type === scheme.type && settings.type !== 'oauth' && (byHand || settings.type === 'basic')
+        ? settings
+        : blankOf(scheme)),
   );
   const action = useAction();
+  const change = (credential: FixedCredential): void => {
+    typed.set(id, credential);
+    setDraft(credential);
+  };
+  const switchWay = (): void => {
+    typed.delete(id);
+    setDraft(blankOf(scheme));
+    setPasting(!pasting);
+  };
   const toggle = scheme.type === 'oauth' && !byHand && (
-    <Button variant="ghost" onClick={() => setPasting(!pasting)}>
+    <Button variant="ghost" onClick={switchWay}>
       {pasting ? 'Use a flow' : 'Paste a token'}
     </Button>
   );
@@ -75,11 +90,7 @@ function Editor({
         action.run(() => host.engine.auth.save({ address, id, credential: draft }).then(onDone));
       }}
     >
-      <FixedFields
-        value={draft}
-        onChange={setDraft}
-        placed={!byHand && scheme.type === 'apiKey' && scheme.name !== ''}
-      />
+      <FixedFields value={draft} onChange={change} placed={!byHand && scheme.type === 'apiKey' && scheme.name !== ''} />
       {action.failure}
       <div className={styles.line}>
         <Button type="submit" busy={action.busy}>
@@ -111,11 +122,12 @@ function Saved({
   const oauth = settings.type === 'oauth' ? settings : undefined;
   const rows = [
     ['User', settings.type === 'basic' ? settings.username : undefined],
-    ['Client', oauth && `${oauth.clientId} (${GRANT_LABELS[oauth.grant]})`],
+    ['Client', oauth?.clientId],
+    ['Flow', oauth && GRANT_LABELS[oauth.grant]],
     ['Scopes', saved.grantedScope || oauth?.scopes.join(' ') || undefined],
-    ['Expiry', expiresAt && `${fromNow(expiresAt, now)}${renews ? ', renewed when needed' : ''}`],
+    ['Expiry', expiresAt && `${fromNow(expiresAt, now)}${renews ? ', renews itself' : ''}`],
   ] as const;
-  const small = { size: 'small', variant: 'ghost' } as const;
+  const renew = (): Promise<void> => withConsent(() => auth.renew({ address, id })).then(() => setSecret(undefined));
   return (
     <>
       {rows.some(([, value]) => value) && <KeyValue rows={rows} />}
@@ -129,7 +141,8 @@ function Saved({
           onChange={(active) => action.run(() => auth.setActive({ address, id, active }))}
         />
         <Button
-          {...small}
+          size="small"
+          variant="ghost"
           className={styles.end}
           onClick={() =>
             action.run(async () => setSecret(secret === undefined ? await auth.reveal({ address, id }) : undefined))
@@ -137,22 +150,19 @@ function Saved({
         >
           {secret === undefined ? 'Reveal' : 'Hide'}
         </Button>
-        {renews && (
-          <Button
-            {...small}
-            onClick={() =>
-              action.run(() => withConsent(() => auth.renew({ address, id })).then(() => setSecret(undefined)))
-            }
-          >
-            Renew
-          </Button>
-        )}
-        <Button {...small} onClick={onEdit}>
-          Change
-        </Button>
-        <Button {...small} onClick={() => action.run(() => auth.remove({ address, id }).then(onDiscard))}>
-          {oauth ? 'Sign out' : 'Remove'}
-        </Button>
+        <Menu
+          items={[
+            ...(renews ? [{ label: 'Renew now', run: () => action.run(renew) }] : []),
+            { label: 'Change', run: onEdit },
+            {
+              label: oauth ? 'Sign out' : 'Remove',
+              danger: true,
+              run: () => auth.remove({ address, id }).then(onDiscard),
+            },
+          ]}
+        >
+          <IconButton icon={Ellipsis} label={`More for ${id}`} />
+        </Menu>
       </div>
     </>
   );
@@ -161,17 +171,22 @@ function Saved({
 function CredentialBody({ address, scheme, scopes, status, onDiscard }: SchemeProps): ReactNode {
   const { id } = scheme;
   const saved = status.credentials.find((credential) => credential.id === id);
-  // Editing ends by itself when a flow that ran in the browser brings a new token.
-  const [edited, setEdited] = useState<{ expiresAt?: number }>();
-  const editing = edited !== undefined && edited.expiresAt === saved?.expiresAt;
-  const edit = (): void => setEdited({ expiresAt: saved?.expiresAt });
+  const typed = typedCredentials(address);
+  const [editing, setEditing] = useState(typed.has(id));
+  const edit = (): void => setEditing(true);
+  const done = (): void => {
+    typed.delete(id);
+    setEditing(false);
+  };
+  const failure = status.failure?.id === id && <Notice tone="danger">{status.failure.message}</Notice>;
   const missing = saved?.held ? missingScopes(saved, scopes) : [];
   const pending = status.pending?.id === id ? status.pending : undefined;
-  const discard = (): void => void host.engine.auth.remove({ address, id }).then(onDiscard);
+  const discard = (): void => void host.engine.auth.remove({ address, id }).then(done).then(onDiscard);
 
   if (saved?.held && !editing && !pending) {
     return (
       <>
+        {failure}
         {missing.length > 0 && (
           <Notice
             tone="warning"
@@ -191,16 +206,16 @@ function CredentialBody({ address, scheme, scopes, status, onDiscard }: SchemePr
   return (
     <>
       {pending && <Waiting address={address} pending={pending} />}
-      {status.failure?.id === id && <Notice tone="danger">{status.failure.message}</Notice>}
+      {failure}
       <div hidden={pending !== undefined}>
         <Editor
           key={scopes.join(' ')}
           {...{ address, scheme, scopes, saved }}
           byHand={onDiscard !== undefined}
-          onDone={() => setEdited(undefined)}
+          onDone={done}
         >
           {(saved?.held || onDiscard) && (
-            <Button variant="ghost" onClick={saved?.held ? () => setEdited(undefined) : discard}>
+            <Button variant="ghost" onClick={saved?.held ? done : discard}>
               {saved && !saved.held ? 'Remove' : 'Cancel'}
             </Button>
           )}

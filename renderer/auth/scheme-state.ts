@@ -16,7 +16,7 @@ export function kindLabel(scheme: Scheme): string {
 }
 
 /** The scheme that a credential given by hand would have in a card. */
-export function schemeOf({ id, settings }: CredentialStatus): Scheme {
+export function schemeOf({ id, settings }: Pick<CredentialStatus, 'id' | 'settings'>): Scheme {
   if (settings.type === 'oauth') return { id, type: 'oauth', openId: false, flows: [] };
   if (settings.type === 'bearer') return { id, type: 'bearer', scheme: settings.scheme ?? 'Bearer' };
   return { id, ...settings };

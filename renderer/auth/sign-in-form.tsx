@@ -9,7 +9,8 @@ import { attempt, Badge, Button, Field, Menu, Notice, Pending, Select, usePull }
 import styles from './auth.module.css';
 import { NetworkSettings } from './network-settings';
 import { SchemeCard } from './scheme-card';
-import { schemeOf, stateOf } from './scheme-state';
+import { kindLabel, schemeOf, stateOf } from './scheme-state';
+import { typedCredentials } from './typed-credentials';
 
 export interface SignInFormProps {
   address: string;
@@ -37,7 +38,11 @@ function Form({ address, scopes: asked = [], network, status }: SignInFormProps 
   const security = useMemo(() => readSecurity(card ?? '{}'), [card]);
   const [skill, setSkill] = useState('');
   const [picked, setPicked] = useState<number>();
-  const [added, setAdded] = useState<Scheme[]>([]);
+  const [added, setAdded] = useState(() =>
+    [...typedCredentials(address)]
+      .filter(([id]) => !security.schemes.some((scheme) => scheme.id === id))
+      .map(([id, settings]) => schemeOf({ id, settings })),
+  );
   const group = useId();
 
   const declared = (id: string): Scheme | undefined => security.schemes.find((scheme) => scheme.id === id);
@@ -105,7 +110,10 @@ function Form({ address, scopes: asked = [], network, status }: SignInFormProps 
           {ways.map((way, index) => (
             <label key={index}>
               <input type="radio" name={group} checked={index === chosen} onChange={() => setPicked(index)} />
-              <span className="grow">{way.map(({ id }) => id).join(' + ') || 'No sign-in'}</span>
+              <span className="grow">
+                {way.map(({ id }) => id).join(' + ') || 'No sign-in'}{' '}
+                <span className="muted">{way.map(({ id }) => kindLabel(schemeFor(id))).join(' + ')}</span>
+              </span>
               {isReady(way) && <Badge tone="success">ready</Badge>}
             </label>
           ))}

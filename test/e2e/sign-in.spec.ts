@@ -1,19 +1,16 @@
+import type { Page } from '@playwright/test';
+import { seriousViolations } from '../support/accessibility';
 import { generateCertificates, PASSPHRASE } from '../support/certificates';
 import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
 import { browse, DESKTOP_CLIENT, startIdentityProvider } from '../support/identity-provider';
 import { searchFolder } from '../support/search-folder';
 import { NO_SECRET_SERVICE, startSecretService } from '../support/secret-service';
 import { expect, Lens, test } from '../support/window';
-import type { Page } from '@playwright/test';
+import { Workspace } from '../support/workspace';
 
 const KEY = 'gate-Rowan-5be0a417';
 
 const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
-
-async function connect(page: Page, address: string) {
-  await page.getByRole('textbox', { name: 'Agent URL' }).first().fill(address);
-  await button(page, 'Connect').first().click();
-}
 
 async function send(page: Page, text: string) {
   await page.getByRole('tab', { name: /^Message/ }).click();
@@ -31,7 +28,7 @@ test('a 401 leads through the browser to a sign-in that outlasts a restart', asy
   const lens = await Lens.launch({ env: keyring?.env });
   try {
     let { page } = lens;
-    await connect(page, agent.url);
+    await new Workspace(page).connect(agent.url);
     await send(page, 'hello');
     await expect(page.getByText('This agent needs you to sign in')).toBeVisible();
     await lens.screenshots('sign-in-refused');
@@ -41,17 +38,25 @@ test('a 401 leads through the browser to a sign-in that outlasts a restart', asy
     await form.getByLabel('Client ID').fill(DESKTOP_CLIENT);
     await expect(form.getByRole('checkbox', { name: 'trails:read' })).toBeChecked();
     await lens.screenshots('sign-in-form');
+    expect(await seriousViolations(page)).toEqual([]);
     await form.getByRole('button', { name: /^Sign in at 127/ }).click();
     await expect.poll(() => lens.openedLinks()).toHaveLength(1);
-    await lens.screenshots('sign-in-waiting');
     expect(await browse((await lens.openedLinks())[0]!)).toContain('return to A2A Lens');
     await form.getByText('JWT claims').click();
     await expect(form).toContainText('hiker');
     await button(page, 'Send again').click();
     await expect(page.getByRole('status', { name: 'Task state' })).toContainText(/completed/i);
 
+    await page.getByRole('tab', { name: /^Auth/ }).click();
+    await page.getByRole('combobox', { name: 'This request uses' }).click();
+    await page.getByRole('option', { name: 'Its own bearer token' }).click();
+    await page.getByLabel('Token', { exact: true }).fill(KEY);
+
     page = await lens.restart();
     await page.getByRole('tab', { name: /^Auth/ }).click();
+    await expect(page.getByLabel('Token', { exact: true })).toHaveValue(KEY);
+    await page.getByRole('combobox', { name: 'This request uses' }).click();
+    await page.getByRole('option', { name: 'The agent’s sign-in' }).click();
     await expect(page.getByRole('region', { name: 'account' })).toContainText('ready');
     await lens.screenshots('sign-in-ready');
     await page.getByRole('combobox', { name: 'Sign in for' }).click();
@@ -61,8 +66,9 @@ test('a 401 leads through the browser to a sign-in that outlasts a restart', asy
     await send(page, `my token is ${provider.secrets.find((secret) => secret.startsWith('eyJ'))}`);
     await button(page, 'Send anyway').click();
     await expect(page.getByText(/my token is \*{20}/).first()).toBeVisible();
+    await expect(page.getByRole('status', { name: 'Task state' })).toContainText(/completed/i);
     await lens.quit();
-    expect(searchFolder(lens.home, provider.secrets)).toEqual([]);
+    expect(searchFolder(lens.home, [KEY, ...provider.secrets])).toEqual([]);
     expect(lens.errors).toEqual([]);
   } finally {
     await lens.close();
@@ -86,7 +92,7 @@ test.describe('without a keychain', () => {
       guardsCard: true,
     });
     try {
-      await connect(page, agent.url);
+      await new Workspace(page).connect(agent.url);
       await button(page, 'Certificates…').click();
       await page.getByRole('switch', { name: 'Check certificates' }).click();
       const choosing = page.waitForEvent('filechooser');
@@ -106,8 +112,6 @@ test.describe('without a keychain', () => {
       await page.getByRole('menuitem', { name: 'API key' }).click();
       await page.getByLabel('Name', { exact: true }).fill('X-Gate');
       await page.getByLabel('Key', { exact: true }).fill(KEY);
-      await button(page, 'Save').click();
-      await expect(page.getByRole('region', { name: 'API key' })).toContainText('ready');
       if (process.platform === 'linux') await expect(page.getByRole('dialog')).toContainText('secrets stay in memory');
       await button(page, 'Connect again').click();
 
@@ -118,6 +122,10 @@ test.describe('without a keychain', () => {
       await button(page, 'Reveal').click();
       await expect(page.getByRole('dialog')).toContainText(KEY);
       await lens.screenshots('sign-in-reveal');
+      await page.keyboard.press('Escape');
+      await page.getByRole('tab', { name: /Card/ }).click();
+      await page.getByRole('region', { name: 'API key' }).scrollIntoViewIfNeeded();
+      await lens.screenshots('sign-in-card');
       expect(searchFolder(lens.home, [KEY, PASSPHRASE])).toEqual([]);
     } finally {
       await agent.close();

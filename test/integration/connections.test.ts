@@ -134,6 +134,17 @@ describe('a proxy', () => {
   });
 });
 
+test.each(['127.0.0.1', '::1'])('localhost reaches an agent that listens only on %s', async (host) => {
+  const { port, grpcPort, addresses } = await start({ host });
+  for (const binding of BINDINGS) {
+    const url =
+      binding === 'grpc'
+        ? `http://localhost:${grpcPort}`
+        : `http://localhost:${port}${new URL(addresses[binding]).pathname}`;
+    expect((await lens.send(`localhost:${port}`, { binding, url })).outcome).toBe(COMPLETED);
+  }
+});
+
 test('a gRPC agent that was down is reached as soon as it is up', async () => {
   const { call, close, grpcPort } = await start();
   expect((await call('grpc')).outcome).toBe(COMPLETED);
