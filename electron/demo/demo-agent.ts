@@ -3,6 +3,7 @@ import { Router } from 'express';
 import { guardExtendedCard, guardExtendedCardOnGrpc } from './demo-auth';
 import { DemoPushSender } from './demo-push-sender';
 import { DemoRequestHandler } from './demo-request-handler';
+import { ignorePatchVersion, ignorePatchVersionOnGrpc } from './ignore-patch-version';
 import { LINKED_SAMPLE } from './samples/samples';
 import { type SdkServer, type SdkServerOptions, startSdkServer } from './sdk-server';
 import { answer } from './skills';
@@ -21,7 +22,11 @@ export async function startDemoAgent(ports: DemoPorts = {}): Promise<DemoAgent> 
   });
   const server: SdkServer = await startSdkServer(
     ({ interfaces }) => new DemoRequestHandler(interfaces, executor, pushStore, pushSender),
-    { ...ports, middleware: [guardExtendedCard, files], grpcInterceptors: [guardExtendedCardOnGrpc] },
+    {
+      ...ports,
+      middleware: [ignorePatchVersion, guardExtendedCard, files],
+      grpcInterceptors: [ignorePatchVersionOnGrpc, guardExtendedCardOnGrpc],
+    },
   );
   return {
     ...server,

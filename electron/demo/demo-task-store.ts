@@ -1,4 +1,5 @@
 import type { Artifact, ListTasksRequest, ListTasksResponse, Part, Task } from '@a2a-js/sdk';
+import { RequestMalformedError } from '@a2a-js/sdk/errors';
 import { InMemoryTaskStore, type ServerCallContext, type TaskStore } from '@a2a-js/sdk/server';
 
 const MAX_TASKS = 1000;
@@ -22,6 +23,7 @@ export class DemoTaskStore implements TaskStore {
   }
 
   async list(params: ListTasksRequest, context: ServerCallContext): Promise<ListTasksResponse> {
+    if ((params.historyLength ?? 0) < 0) throw new RequestMalformedError('historyLength must not be negative.');
     const index = new InMemoryTaskStore();
     for (const task of this.tasks.values()) await index.save({ ...task, artifacts: [], history: [] }, context);
     // The bound is inclusive (§3.1.4), and the SDK's comparison is not.

@@ -113,12 +113,7 @@ export const SKILLS: Skill[] = [
     example: 'Count my steps',
     command: 'chunks 10000',
     argument: NUMBER,
-    async run(turn, argument) {
-      const count = amount(argument, 1000, 1_000_000, 'chunks');
-      turn.status('WORKING');
-      await turn.chunks({ artifactId: 'steps', name: 'Steps' }, count, (index) => ({ text: `step ${index + 1}\n` }));
-      turn.status('COMPLETED');
-    },
+    run: countSteps,
   },
   {
     id: 'guidebook',
@@ -128,16 +123,7 @@ export const SKILLS: Skill[] = [
     example: 'Write a guidebook',
     command: 'markdown 200',
     argument: NUMBER,
-    async run(turn, argument) {
-      const page = `${planMarkdown()}\n`;
-      const count = Math.ceil((amount(argument, 50, 100_000, 'kilobytes') * 1024) / page.length);
-      turn.status('WORKING');
-      await turn.chunks({ artifactId: 'guidebook', name: 'Guidebook' }, count, (index) => ({
-        text: page.replace(TRAIL_NAME, `Day ${index + 1}: ${TRAIL_NAME}`),
-        mediaType: 'text/markdown',
-      }));
-      turn.status('COMPLETED');
-    },
+    run: writeGuidebook,
   },
   {
     id: 'panorama',
@@ -147,12 +133,7 @@ export const SKILLS: Skill[] = [
     example: 'Paint the view from the summit',
     command: 'image 1600',
     argument: NUMBER,
-    async run(turn, argument) {
-      const width = amount(argument, 1200, 8000, 'pixels');
-      turn.status('WORKING');
-      await sendPanorama(turn, width, 40);
-      turn.status('COMPLETED');
-    },
+    run: paintView,
   },
   {
     id: 'shortcut',
@@ -265,5 +246,30 @@ async function watchWeather(turn: Turn, argument: string | undefined): Promise<v
     name: 'Forecast',
     parts: [{ text: 'Dry until two, then storms on the ridge.' }],
   });
+  turn.status('COMPLETED');
+}
+
+async function countSteps(turn: Turn, argument: string | undefined): Promise<void> {
+  const count = amount(argument, 1000, 1_000_000, 'chunks');
+  turn.status('WORKING');
+  await turn.chunks({ artifactId: 'steps', name: 'Steps' }, count, (index) => ({ text: `step ${index + 1}\n` }));
+  turn.status('COMPLETED');
+}
+
+async function writeGuidebook(turn: Turn, argument: string | undefined): Promise<void> {
+  const page = `${planMarkdown()}\n`;
+  const count = Math.ceil((amount(argument, 50, 100_000, 'kilobytes') * 1024) / page.length);
+  turn.status('WORKING');
+  await turn.chunks({ artifactId: 'guidebook', name: 'Guidebook' }, count, (index) => ({
+    text: page.replace(TRAIL_NAME, `Day ${index + 1}: ${TRAIL_NAME}`),
+    mediaType: 'text/markdown',
+  }));
+  turn.status('COMPLETED');
+}
+
+async function paintView(turn: Turn, argument: string | undefined): Promise<void> {
+  const width = amount(argument, 1200, 4000, 'pixels');
+  turn.status('WORKING');
+  await sendPanorama(turn, width, 40);
   turn.status('COMPLETED');
 }

@@ -8,7 +8,7 @@ import { SAMPLES } from '../../electron/demo/samples/samples';
 import { matchSkill, SKILLS } from '../../electron/demo/skills';
 import { IMPERIAL_UNITS, planMarkdown } from '../../electron/demo/trail';
 import type { Artifact } from '../../shared/protocol/model';
-import { type Header, VERSIONS } from '../../shared/protocol/wire';
+import { BINDINGS, type Header, VERSIONS } from '../../shared/protocol/wire';
 import { say, textOf } from '../interop/caller';
 import { interfacesOf } from '../interop/peers';
 import { expectedResults, runSteps, type StepName } from '../interop/steps';
@@ -92,6 +92,17 @@ test('auth waits for a token, the extension changes units, and a link is served'
   const link = await callAgent(core, { agent, text: 'files postcard.png' });
   const png = await (await fetch(link.json.task.artifacts[0].parts[0].url)).arrayBuffer();
   expect(Buffer.from(png).toString('latin1', 1, 4)).toBe('PNG');
+});
+
+test.each(BINDINGS)('%s ignores a patch version and refuses what the SDK lets through', async (binding) => {
+  const core = testCore();
+  const target = { agent: demo.url, binding };
+  const patched = await callAgent(core, { ...target, headers: [['A2A-Version', '1.0.7']] });
+  expect(patched.outcome.task?.state).toBe('completed');
+
+  const empty = await callAgent(core, { ...target, params: { message: { parts: [] } } });
+  const negative = await callAgent(core, { ...target, operation: 'ListTasks', params: { historyLength: -1 } });
+  expect([empty.json.error.name, negative.json.error.name]).toEqual(['InvalidParamsError', 'InvalidParamsError']);
 });
 
 test('a long stream is stored whole, also when its reader hangs up', async () => {
