@@ -75,7 +75,10 @@ function base64InBytes(on: Interface, refusal: string, ...rules: RuleId[]): Devi
   };
 }
 
-const PYTHON_FILES = [base64InBytes('0.3 rest', 'InternalError'), base64InBytes('0.3 grpc', 'GrpcError')];
+const PYTHON_FILES = [
+  base64InBytes('0.3 rest', 'InternalError'),
+  base64InBytes('0.3 grpc', 'GrpcError', 'part/file-bytes-lost'),
+];
 
 export const PEERS: Peer[] = [
   {
@@ -175,8 +178,8 @@ export const PEERS: Peer[] = [
         clause: '0.3§3.2.1',
         rules: ['jsonrpc/content-type'],
       },
-      base64InBytes('0.3 rest', 'altered', 'part/content-count'),
-      base64InBytes('0.3 grpc', 'InvalidParamsError'),
+      base64InBytes('0.3 rest', 'altered', 'part/content-count', 'part/file-bytes-lost'),
+      base64InBytes('0.3 grpc', 'InvalidParamsError', 'part/file-bytes-lost'),
       {
         on: ['0.3 jsonrpc'],
         what: 'An empty list of push configs is `null` instead of `[]`.',
