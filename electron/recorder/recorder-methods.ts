@@ -89,7 +89,13 @@ export function createRecorderMethods(home: string, notify: (message: string) =>
         agent: fold.info.agent,
         head: request,
         body: contents.requestBody(exchange).slice(),
-        call: call && { ...call, requestId: undefined, params: stringifyJson(call.params) },
+        call: call && {
+          binding: call.binding,
+          version: call.version,
+          operation: call.operation,
+          tenant: call.tenant,
+          params: stringifyJson(call.written ?? call.params),
+        },
       };
     },
 

@@ -11,8 +11,10 @@ export interface Call {
   binding: Binding;
   version: Version;
   operation?: Operation;
-  /** In 1.0 names and shapes. */
+  /** In 1.0 names and shapes, with only the operation's own, well-typed members. */
   params: JsonObject;
+  /** The same as they were sent, mistakes included. */
+  written?: JsonObject;
   requestId?: Json;
   tenant?: string;
   /** The interface URL that it was sent to. */

@@ -6,6 +6,14 @@ import { noteFinding, type TimelineEvent } from './timeline';
 const MAX_CAUSES_PER_RULE = 25;
 const MAX_FINDINGS_PER_EVENT = 50;
 
+/** One setting of a serializer breaks these at every field, so they have one cause wherever they fire. */
+const HABITS = new Set<RuleId>([
+  'data/not-camel-case',
+  'data/kind-missing',
+  'data/legacy-member',
+  'data/timestamp-format',
+]);
+
 const LIST_INDEX = /\/\d+(?=\/|$)/g;
 const LEVEL_ORDER: Record<Level, number> = { error: 0, warning: 1, info: 2 };
 
@@ -16,7 +24,7 @@ export class FindingLog {
   add(rule: RuleId, message: string, pointer: string, event: TimelineEvent | undefined): void {
     let causes = this.byRule.get(rule);
     if (!causes) this.byRule.set(rule, (causes = new Map()));
-    const cause = pointer.replace(LIST_INDEX, '/*');
+    const cause = HABITS.has(rule) ? '*' : pointer.replace(LIST_INDEX, '/*');
     const key = causes.has(cause) || causes.size < MAX_CAUSES_PER_RULE ? cause : '*';
     const known = causes.get(key);
     const level = known?.level ?? ruleOf(rule).level;

@@ -16,7 +16,7 @@ import { ConversationLog } from './conversation-log';
 import { Exchange, type Call } from './exchange';
 import { FindingLog } from './finding-log';
 import { openLane } from './lane';
-import { isWellTyped, NO_PARTS } from './parts';
+import { NO_PARTS } from './parts';
 import { CUT_FAILURE, judgeEnding, judgeInterruption } from './problem';
 import { PushLog } from './push-log';
 import { isStopped } from './states';
@@ -155,9 +155,9 @@ export class Fold implements BodyListener {
     if (source !== 'poll') this.problem = undefined;
     if (!isJsonObject(call.params.message)) return;
     const message = call.params.message as Message;
-    event.parts = Array.isArray(message.parts) ? message.parts.filter(isWellTyped) : NO_PARTS;
+    event.parts = message.parts ?? NO_PARTS;
     if (!exchange.request.retry) {
-      this.conversation.addMessage(event, { messageId: message.messageId, parts: [...event.parts] }, 'message', true);
+      this.conversation.addMessage(event, message, 'message', true);
     }
   }
 

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson } from '../json/json';
+import { stringifyJson } from '../json/json';
 import type { Part } from '../protocol/model';
 
 export const NO_PARTS: readonly Part[] = [];
@@ -23,12 +23,4 @@ export function samePart(a: Part, b: Part): boolean {
 
 export function sameParts(a: readonly Part[], b: readonly Part[]): boolean {
   return a.length === b.length && a.every((part, i) => samePart(part, b[i]!));
-}
-
-/** A request is kept as it was sent, so its parts may be anything. */
-export function isWellTyped(part: unknown): part is Part {
-  if (!isJsonObject(part)) return false;
-  return [part.text, part.raw, part.url, part.filename, part.mediaType].every(
-    (member) => typeof (member ?? '') === 'string',
-  );
 }
