@@ -95,6 +95,13 @@ export class Profiles {
     await this.update(address, (profile) => (profile.clientCertificate = saved?.summary));
   }
 
+  /** Makes every saved credential known to masking. The keychain stays closed if there is none. */
+  async rememberAll(): Promise<void> {
+    for (const { key: address, text } of await this.core.recorder.listDocuments('sign-in')) {
+      for (const { id } of (JSON.parse(text) as Profile).credentials) await this.credential(address, id);
+    }
+  }
+
   /** Deletes all that is saved for an agent. */
   async forget(address: string): Promise<void> {
     for (const { id } of (await this.read(address)).credentials) await this.remove(address, id);

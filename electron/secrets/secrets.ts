@@ -32,10 +32,19 @@ export interface Secrets {
 export function createSecrets(core: Core): Secrets {
   const known = new SecretSet();
   const inMemory = new Map<string, string>();
+  let noticeGiven = false;
+  let savedKnown: Promise<void> | undefined;
   let opening: Promise<DataKey> | undefined;
 
   function dataKey(): Promise<DataKey> {
     return (opening ??= import('./data-key').then(({ openDataKey }) => openDataKey()));
+  }
+
+  async function keyForWriting(): Promise<DataKey> {
+    const key = await dataKey();
+    if (key.problem && !noticeGiven) core.emit('storageNotice', { message: NO_KEYCHAIN });
+    noticeGiven = true;
+    return key;
   }
 
   function remember(values: readonly string[]): void {
@@ -56,11 +65,14 @@ export function createSecrets(core: Core): Secrets {
     appearsIn: (text) => known.foundIn(text).length > 0,
 
     async seal(text) {
+      // A saved secret can be pasted into a draft before any request has loaded it.
+      if (core.workspace)
+        await (savedKnown ??= core.access.profiles.rememberAll().catch(() => void (savedKnown = undefined)));
       const masked = maskStored(text, known);
       if (masked === text && !text.startsWith(SEALED)) return text;
       // They go with the text, so that it is still recognised as secret when it is saved again after a restart.
       const sealed: Sealed = { text, secrets: known.foundIn(text) };
-      return `${SEALED}${(await dataKey()).encrypt(JSON.stringify(sealed), SEALED)}:${masked}`;
+      return `${SEALED}${(await keyForWriting()).encrypt(JSON.stringify(sealed), SEALED)}:${masked}`;
     },
 
     async unseal(stored) {
@@ -81,9 +93,8 @@ export function createSecrets(core: Core): Secrets {
 
     async set(name, value, as) {
       if (!as) remember([value]);
-      const key = await dataKey();
+      const key = await keyForWriting();
       if (!key.problem) return core.recorder.putDocument('secret', name, key.encrypt(value, name));
-      if (inMemory.size === 0) core.emit('storageNotice', { message: NO_KEYCHAIN });
       inMemory.set(name, value);
       // What an earlier launch stored under this name is out of date now.
       await core.recorder.deleteDocument('secret', name);

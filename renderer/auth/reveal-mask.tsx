@@ -13,7 +13,7 @@ async function reveal(address: string, masks: string[]): Promise<void> {
         <p className="muted">
           The recording holds only the mask.{' '}
           {found.length === 0 && 'No secret that Lens still holds for this agent fits it.'}
-          {found.length === 1 && 'This is the one secret held for this agent that fits it.'}
+          {found.length === 1 && 'One secret held for this agent fits it.'}
           {found.length > 1 && 'These secrets held for this agent fit it, the newest first.'}
         </p>
         {found.map(({ value, jwt }) => (

@@ -235,7 +235,7 @@ export function SchemeCard(props: SchemeProps): ReactNode {
         <strong>
           <UntrustedText text={scheme.id} />
         </strong>
-        {kind !== scheme.id && <span className="muted">{kind}</span>}
+        <span className="muted">{kind.startsWith(scheme.id) ? kind.slice(scheme.id.length) : kind}</span>
         <Badge tone={state.tone} className={styles.end}>
           {state.label}
         </Badge>

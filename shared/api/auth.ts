@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { apiKeyAuth, basicAuth, bearerAuth } from '../auth/auth-config';
 import { GRANTS } from '../auth/credential';
 import type { JwtView, PendingSignIn, ProxySetting, SignInStatus } from '../auth/sign-in';
 import { method } from './method';
@@ -10,14 +11,9 @@ const url = z.string().optional();
 const file = z.object({ name: z.string(), content: z.string().max(4 * 2 ** 20) });
 
 const fixedCredential = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('bearer'), token: z.string(), scheme: z.string().optional() }),
-  z.object({ type: z.literal('basic'), username: z.string(), password: z.string() }),
-  z.object({
-    type: z.literal('apiKey'),
-    in: z.enum(['header', 'query', 'cookie']),
-    name: z.string(),
-    value: z.string(),
-  }),
+  bearerAuth.extend({ scheme: z.string().optional() }),
+  basicAuth,
+  apiKeyAuth,
 ]);
 export type FixedCredential = z.infer<typeof fixedCredential>;
 

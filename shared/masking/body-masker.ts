@@ -82,14 +82,16 @@ export class BodyMasker {
     if (hits.length === 0 && !piece.fields) return open;
     const fields = piece.fields ?? [];
     const texts = piece.texts ?? [];
+    let objectEnd = 0;
     let paused = piece.texts?.length === 0;
     this.cutFields = [];
 
     for (const { pattern, start } of hits) {
-      if ('mask' in pattern) continue;
+      if ('mask' in pattern || (pattern.field === 'push' && start < objectEnd)) continue;
       if (pattern.field === 'pause') paused = true;
       else if (pattern.field !== 'text') {
         const read = readField(pattern, bytes, start);
+        objectEnd = read.end ?? objectEnd;
         if (read.cutOff) open = Math.min(open, start);
         for (const field of read.fields) {
           if (field.value || !piece.continues) fields.push(field);

@@ -92,6 +92,8 @@ export function stringMember(bytes: Uint8Array, afterName: number, kind: MaskKin
 export interface FieldsRead {
   fields: SecretField[];
   cutOff: boolean;
+  /** How far an object was read. */
+  end?: number;
 }
 
 /** The `token` and `credentials` members, at any depth, from `start` to the end of the enclosing object. */
@@ -99,8 +101,8 @@ export function pushSecrets(bytes: Uint8Array, start: number, limit = bytes.leng
   const fields: SecretField[] = [];
   for (let at = start, depth = 0; at < Math.min(limit, bytes.length); at++) {
     if (bytes[at] === 0x7b) depth++;
-    if (bytes[at] === 0x7d && depth-- === 0) return { fields, cutOff: false };
-    if (bytes[at] !== QUOTE) continue;
+    if (bytes[at] === 0x7d && depth-- === 0) return { fields, cutOff: false, end: at };
+    if (bytes[at] !== QUOTE || bytes[at - 1] === BACKSLASH) continue;
     const end = stringEnd(bytes, at + 1);
     if (end === CUT_OFF) break;
     if (end === NO_FIELD) continue;
@@ -108,7 +110,7 @@ export function pushSecrets(bytes: Uint8Array, start: number, limit = bytes.leng
     if (name === 'token' || name === 'credentials') fields.push(...stringMember(bytes, end + 1, 'push').fields);
     at = end;
   }
-  return { fields, cutOff: limit >= bytes.length };
+  return { fields, cutOff: limit >= bytes.length, end: limit };
 }
 
 export function pushConfigMember(bytes: Uint8Array, afterName: number): FieldsRead {

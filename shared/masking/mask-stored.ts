@@ -9,7 +9,7 @@ const SECRET_MEMBER = /^(credentials|password|passphrase|api_?key)$|(?<!page_?)t
 // In text that is being typed, and so is not JSON yet.
 const SECRET_MEMBER_TEXT =
   /("(?:credentials|password|(?:access_?|refresh_?)?token|client_?secret)"\s*:\s*")([^"\n]+)/gi;
-const HEADER_LINE = /^([\w-]+)(:[ \t]*)(.+)$/gm;
+const HEADER_LINE = /^(authorization|cookie|\w+-[\w-]+)(:[ \t]*)(.+)$/gim;
 
 /** A reference to a collection's variable is no secret. */
 const isReference = (value: string): boolean => /^\{\{[^{}]+\}\}$/.test(value);
@@ -37,7 +37,15 @@ function maskString(text: string): string {
   }
 }
 
+function maskHeaderRow(row: Json): Json {
+  const [name, value] = Array.isArray(row) ? row : [];
+  return typeof name === 'string' && typeof value === 'string'
+    ? (row as Json[]).with(1, maskHeader(name, value))
+    : maskValue(row);
+}
+
 function maskMember(owner: JsonObject, key: string, value: Json): Json {
+  if (Array.isArray(value) && /headers$/i.test(key)) return value.map(maskHeaderRow);
   if (typeof value !== 'string') return maskValue(value);
   if (SECRET_MEMBER.test(key) || (key === 'value' && owner.type === 'apiKey')) return maskWhole(value);
   const name = key === 'value' ? (owner.name ?? owner.key) : key;
@@ -47,11 +55,7 @@ function maskMember(owner: JsonObject, key: string, value: Json): Json {
 
 function maskValue(value: Json): Json {
   if (typeof value === 'string') return maskString(value);
-  if (Array.isArray(value)) {
-    const [name, text] = value;
-    const isPair = value.length === 2 && typeof name === 'string' && typeof text === 'string';
-    return isPair ? [maskString(name), maskString(maskHeader(name, text))] : value.map(maskValue);
-  }
+  if (Array.isArray(value)) return value.map(maskValue);
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => [key, maskMember(value, key, member ?? null)]),

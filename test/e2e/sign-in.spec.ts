@@ -3,6 +3,7 @@ import { seriousViolations } from '../support/accessibility';
 import { generateCertificates, PASSPHRASE } from '../support/certificates';
 import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
 import { browse, DESKTOP_CLIENT, startIdentityProvider } from '../support/identity-provider';
+import { startSdkAgent } from '../support/sdk-agent';
 import { searchFolder } from '../support/search-folder';
 import { NO_SECRET_SERVICE, startSecretService } from '../support/secret-service';
 import { expect, Lens, test } from '../support/window';
@@ -31,7 +32,6 @@ test('a 401 leads through the browser to a sign-in that outlasts a restart', asy
     await new Workspace(page).connect(agent.url);
     await send(page, 'hello');
     await expect(page.getByText('This agent needs you to sign in')).toBeVisible();
-    await lens.screenshots('sign-in-refused');
     await button(page, 'Sign in…').click();
 
     const form = page.getByRole('dialog').getByRole('region', { name: 'account' });
@@ -87,8 +87,13 @@ test.describe('without a keychain', () => {
       cert: certificates.read('server.pem'),
       clientCa: certificates.read('ca.pem'),
     };
+    const plain = await startSdkAgent();
+    const card = {
+      supportedInterfaces: [{ url: plain.addresses.rest, protocolBinding: 'HTTP+JSON', protocolVersion: '1.0' }],
+    };
     const agent = await startGuardedAgent((headers) => (headers['x-gate'] === KEY ? undefined : UNKNOWN_CALLER), {
       tls,
+      card,
       guardsCard: true,
     });
     try {
@@ -101,7 +106,6 @@ test.describe('without a keychain', () => {
       await page.getByLabel('Passphrase').fill('guess');
       await button(page, 'Use certificate').click();
       await expect(page.getByText('The passphrase of the PKCS#12 file is wrong.')).toBeVisible();
-      await lens.screenshots('sign-in-certificates');
       await page.getByLabel('Passphrase').fill(PASSPHRASE);
       await page.keyboard.press('Enter');
       await expect(page.getByRole('region', { name: 'Client certificate' })).toContainText('CN=client');
@@ -116,20 +120,32 @@ test.describe('without a keychain', () => {
       await button(page, 'Connect again').click();
 
       await send(page, 'hello');
+      await expect(page.getByRole('dialog')).toContainText(`${plain.url} is not encrypted`);
+      await lens.screenshots('sign-in-consent');
+      await button(page, 'Allow').click();
       await expect(page.getByRole('status', { name: 'Task state' })).toContainText(/completed/i);
       await expect(button(page, 'Certificates not checked')).toBeVisible();
       await page.getByRole('tab', { name: /^Wire/ }).last().click();
       await button(page, 'Reveal').click();
       await expect(page.getByRole('dialog')).toContainText(KEY);
-      await lens.screenshots('sign-in-reveal');
-      await page.keyboard.press('Escape');
-      await page.getByRole('tab', { name: /Card/ }).click();
-      await page.getByRole('region', { name: 'API key' }).scrollIntoViewIfNeeded();
-      await lens.screenshots('sign-in-card');
       expect(searchFolder(lens.home, [KEY, PASSPHRASE])).toEqual([]);
     } finally {
-      await agent.close();
+      await Promise.all([agent.close(), plain.close()]);
       certificates.remove();
     }
+  });
+
+  test('a task that requires auth goes on once a token is given', async ({ lens }) => {
+    const { page } = lens;
+    const workspace = new Workspace(page);
+    await button(page, 'Try the demo agent').first().click();
+    await workspace.send('auth', 'auth required');
+    await page.getByRole('group', { name: 'The agent is waiting' }).getByRole('button').first().click();
+    await button(page, 'Add by hand').click();
+    await page.getByRole('menuitem', { name: 'Bearer token' }).click();
+    await page.getByLabel('Token', { exact: true }).fill(KEY);
+    await lens.screenshots('sign-in-auth-required');
+    await send(page, 'go on');
+    await expect(workspace.state).toHaveText('completed');
   });
 });

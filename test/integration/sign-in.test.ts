@@ -4,6 +4,7 @@ import type { FixedCredential } from '../../shared/api/auth';
 import type { OAuthCredential } from '../../shared/auth/credential';
 import { nextStep, refusalOf } from '../../shared/auth/next-step';
 import { BINDINGS, VERSIONS } from '../../shared/protocol/wire';
+import { testCore } from '../support/core';
 import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER, type Guard } from '../support/guarded-agent';
 import {
   browse,
@@ -336,6 +337,13 @@ test('a draft with a credential is stored sealed, and a mask is never sent in it
   expect(await lens.core.secrets.unseal(sealed)).toBe(draft);
   const { headers } = JSON.parse(await lens.core.secrets.unseal(sealed.replace(/:[^:]+/, ':AAAA')));
   await expect(lens.send(address, { headers })).rejects.toMatchObject({ code: 'masked-secret' });
+});
+
+test('after a restart, a saved secret that is pasted into a draft is recognised', async () => {
+  const address = await addressOf(startSdkAgent());
+  await lens.auth.save({ address, id: 'by hand', credential: { type: 'bearer', token: TOKEN } });
+  const restarted = testCore({ home: lens.home, workspace: true });
+  expect(await restarted.secrets.seal(`try ${TOKEN}`)).toMatch(/try \*+$/);
 });
 
 test('the search of the data folder can find what is there', async () => {

@@ -100,7 +100,10 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
   });
 
   return {
-    ...{ url, grants, secrets, settings },
+    url,
+    grants,
+    secrets,
+    settings,
     discoveryUrl: `${url}/.well-known/openid-configuration`,
     scopesOf: (token) =>
       jwtVerify(token, publicKey, { issuer: url, audience: AUDIENCE }).then(

@@ -291,7 +291,8 @@ describe('saved state', () => {
   });
 
   test('without a secret is left exactly as it is', () => {
-    const state = '{ "tabs": [{ "key": "a", "params": "{\\"n\\": 1.50}" }] }';
+    const state =
+      '{ "tabs": [{ "key": "a", "tags": ["key", "west"], "text": "key: west", "headers": [["Authorization", "Bearer {{token}}"]], "params": "{\\"n\\": 1.50}" }] }';
     expect(maskStored(state, setOf(TOKEN))).toBe(state);
   });
 });
