@@ -18,7 +18,7 @@ const chosenMonacoFeatures: Plugin = {
   name: 'chosen-monaco-features',
   transform: {
     filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js/ },
-    handler: (code) => code.replace(/^import '.*';$/gm, ''),
+    handler: (code) => ({ code: code.replace(/^import '.*';$/gm, ''), map: null }),
   },
 };
 
