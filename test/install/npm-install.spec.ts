@@ -10,6 +10,7 @@ import { Lens } from '../support/lens';
 import { serve } from '../support/serve-web';
 import { talkToDemo } from '../support/talk-to-demo';
 
+const WINDOWS = process.platform === 'win32';
 const NPM = [process.execPath, process.env.npm_execpath!];
 
 const SOURCES: Record<string, (folder: string) => Promise<string>> = {
@@ -23,13 +24,14 @@ const SOURCES: Record<string, (folder: string) => Promise<string>> = {
 for (const [name, source] of Object.entries(SOURCES)) {
   test(`installed from ${name}, the command works outside the checkout`, async () => {
     const folder = mkdtempSync(join(tmpdir(), 'lens-install-'));
-    await run([...NPM, 'install', '--prefix', folder, '--no-audit', '--no-fund', await source(folder)], {
+    await run([...NPM, 'install', '--global', '--prefix', folder, '--no-audit', '--no-fund', await source(folder)], {
       cwd: folder,
     });
-    expect(existsSync(join(folder, 'node_modules/.bin/a2a-lens'))).toBe(true);
-    expect(existsSync(join(folder, 'node_modules/electron'))).toBe(false);
+    const installed = join(folder, WINDOWS ? '' : 'lib', 'node_modules/a2a-lens');
+    expect(existsSync(join(folder, WINDOWS ? 'a2a-lens.cmd' : 'bin/a2a-lens'))).toBe(true);
+    expect(existsSync(join(installed, 'node_modules/electron'))).toBe(false);
 
-    const cli = join(folder, 'node_modules/a2a-lens/dist/node/cli.js');
+    const cli = join(installed, 'dist/node/cli.js');
     const env = { A2A_LENS_HOME: join(folder, 'home') };
     const lens = (...args: string[]) =>
       execFileSync(process.execPath, [cli, ...args], {
