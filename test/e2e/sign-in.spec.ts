@@ -141,8 +141,6 @@ test.describe('without a keychain', () => {
     await button(page, 'Try the demo agent').first().click();
     await workspace.send('auth', 'auth required');
     await page.getByRole('group', { name: 'The agent is waiting' }).getByRole('button').first().click();
-    await button(page, 'Add by hand').click();
-    await page.getByRole('menuitem', { name: 'Bearer token' }).click();
     await page.getByLabel('Token', { exact: true }).fill(KEY);
     await lens.screenshots('sign-in-auth-required');
     await send(page, 'go on');
