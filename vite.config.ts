@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
@@ -22,12 +23,30 @@ const chosenMonacoFeatures: Plugin = {
   },
 };
 
+/** Vite's list of licences covers modules, but not the fonts, tables and WebAssembly that come with them. */
+const ASSET_LICENCES = [
+  '@fontsource-variable/inter/LICENSE',
+  '@fontsource-variable/jetbrains-mono/LICENSE',
+  'monaco-editor/ThirdPartyNotices.txt',
+  'pdfjs-dist/cmaps/LICENSE',
+  'pdfjs-dist/standard_fonts/LICENSE_FOXIT',
+  ...['JBIG2', 'PDFJS_JBIG2', 'OPENJPEG', 'PDFJS_OPENJPEG'].map((name) => `pdfjs-dist/wasm/LICENSE_${name}`),
+];
+const assetLicences: Plugin = {
+  name: 'asset-licences',
+  applyToEnvironment: ({ name }) => name === 'client',
+  generateBundle() {
+    const texts = ASSET_LICENCES.map((path) => `## ${path}\n\n${readFileSync(`${here}/node_modules/${path}`, 'utf8')}`);
+    this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-ASSET-LICENSES.md', source: texts.join('\n\n') });
+  },
+};
+
 export default defineConfig(({ mode }) => ({
   root: mode === 'test' ? here : `${here}/renderer`,
   cacheDir: `${here}/.cache/vite`,
   // Browser mode serves the page under its token, so every address in it is relative.
   base: mode === 'test' ? '/' : './',
-  plugins: [react(), chosenMonacoFeatures],
+  plugins: [react(), chosenMonacoFeatures, assetLicences],
   worker: { format: 'es' },
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {
