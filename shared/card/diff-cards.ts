@@ -47,8 +47,10 @@ function compareLists(before: Located[], after: Located[]): CardChange[] {
   );
 }
 
-function brief({ value }: { value: Json | undefined }): string {
-  return excerpt(stringifyJson(value), 160);
+/** A skill goes by its name. */
+function brief(at: Located): string {
+  const [id, name] = [at.get('id').text, at.get('name').text];
+  return excerpt(id && name ? `${name} (${id})` : stringifyJson(at.value), 160);
 }
 
 /** The sentence for a card whose content changed while its `version` stayed. */

@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { CARD_PATH } from '../../shared/card/address';
+import { seriousViolations } from '../support/accessibility';
 import { card10, createSigner, rpcAt, SKILL, startSite } from '../support/cards';
 import { expect, test } from '../support/window';
 
@@ -44,6 +45,7 @@ test('a card is read, checked, corrected, trusted and compared', async ({ lens }
       await expect(page.getByText('A 0.3 client cannot use it')).toBeVisible();
       await expect(page.locator('.squiggly-warning').first()).toBeVisible();
       await lens.screenshots('card-overview');
+      expect(await seriousViolations(page)).toEqual([]);
       await button(`Call 127.0.0.1:${site.port} instead`).click();
       await expect(page.getByRole('region', { name: 'Addresses' })).toContainText(`${site.url}/rpc`);
     });
@@ -103,7 +105,7 @@ test('a card is read, checked, corrected, trusted and compared', async ({ lens }
       await lens.screenshots('card-security');
       await page.keyboard.press('Enter');
       await section('Extended');
-      await expect(page.getByRole('region', { name: 'Against the public card' })).toContainText('logbook');
+      await expect(page.getByRole('region', { name: 'Against the public card' })).toContainText(/added\s*\/skills\//);
       await lens.screenshots('card-extended');
     });
   } finally {
