@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
-import { type AddressInfo, isIPv6 } from 'node:net';
+import { isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import { AgentCard } from '@a2a-js/sdk';
 import { LegacyA2AService, legacyGrpcService } from '@a2a-js/sdk/compat/v0_3/server/grpc';
@@ -11,7 +10,7 @@ import { A2AService, grpcService } from '@a2a-js/sdk/server/grpc';
 import { Server, ServerCredentials, type ServerInterceptor } from '@grpc/grpc-js';
 import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
 import { type Binding, BINDINGS, type Version, VERSIONS } from '../../shared/protocol/wire';
-import { UserError } from '../../shared/user-error';
+import { listen } from '../host/listen';
 import { hushSdk } from './hush-sdk';
 
 export interface SdkServerOptions {
@@ -108,16 +107,6 @@ export async function startSdkServer(
     await closed;
   }
   return { url, port, grpcPort, addresses, close };
-}
-
-async function listen(server: http.Server, host: string, port: number): Promise<number> {
-  try {
-    await once(server.listen(port, host), 'listening');
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
-    throw new UserError(`Port ${port} is in use. Choose another, or 0 for any free port.`, 'port-in-use');
-  }
-  return (server.address() as AddressInfo).port;
 }
 
 /** Asked beforehand, because grpc-js prints an error of its own when it cannot bind. */
