@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { AuthConfig } from '../../shared/auth/auth-config';
 import type { Composer } from '../composer/composer-extensions';
-import { useOverview } from '../recording/use-overview';
-import { Field, Notice, Select } from '../ui';
+import { Field, Select } from '../ui';
 import styles from './auth.module.css';
 import { FixedFields, PlainField, SecretField } from './fields';
 import { SignInForm } from './sign-in-form';
@@ -50,17 +49,10 @@ function OwnAuth({ auth, onChange }: { auth: AuthConfig; onChange(auth: AuthConf
   );
 }
 
-export function AuthSection({ draft, agent, recordingId, update }: Composer): ReactNode {
-  const waiting = useOverview(recordingId).data?.task?.state === 'auth-required';
+export function AuthSection({ draft, agent, update }: Composer): ReactNode {
   const address = agent?.address ?? draft.agent;
   return (
     <div className={`${styles.form} ${styles.section}`}>
-      {waiting && (
-        <Notice tone="accent" title="The task waits for a credential">
-          Add it here, not in the message, then send a reply. If the agent gave you a link, sign in there and subscribe
-          to the task.
-        </Notice>
-      )}
       <Field label="This request uses">
         <Select
           value={draft.auth?.type ?? 'agent'}
