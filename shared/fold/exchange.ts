@@ -1,25 +1,14 @@
-import type { Json, JsonObject } from '../json/json';
+import type { Json } from '../json/json';
 import type { Message } from '../protocol/model';
-import type { Binding, CallError, Header, Operation, Version } from '../protocol/wire';
+import type { ReadRequest } from '../protocol/read-request';
+import type { CallError, Header } from '../protocol/wire';
 import type { RequestHead, ResponseHead, TransportFailure } from '../recording/frame';
 import type { ExchangeView, Problem, State } from '../recording/views';
 import type { Lane } from './lane';
 import type { TaskRecord } from './task-record';
 
-/** An A2A request, as read from its bytes. */
-export interface Call {
-  binding: Binding;
-  version: Version;
-  operation?: Operation;
-  /** In 1.0 names and shapes, with only the operation's own, well-typed members. */
-  params: JsonObject;
-  /** The same as they were sent, mistakes included. */
-  written?: JsonObject;
-  requestId?: Json;
-  tenant?: string;
-  /** The interface URL that it was sent to. */
-  baseUrl?: string;
-}
+/** An A2A request, as read from its bytes or, failing that, as its sender meant it. */
+export type Call = Pick<ReadRequest, 'binding' | 'version' | 'params'> & Partial<ReadRequest>;
 
 /** A request and all that came back. Rules read it as it stood before the reply that they are shown. */
 export class Exchange {

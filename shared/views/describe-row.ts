@@ -3,7 +3,7 @@ import type { Exchange } from '../fold/exchange';
 import { weightOf } from '../fold/parts';
 import type { Run, TimelineEvent } from '../fold/timeline';
 import { excerpt, formatBytes, formatCount, formatDuration } from '../format';
-import { stringifyJson } from '../json/json';
+import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
 import type { Part } from '../protocol/model';
 import { headerValue } from '../protocol/wire';
 import type { EventKind, Row } from '../recording/views';
@@ -95,11 +95,7 @@ const WORDS: Record<EventKind, (event: TimelineEvent, events: TimelineEvent[], r
     return { label: 'artifact', title: name, detail: excerpt(detail) };
   },
   message: ({ parts }) => ({ label: 'message', title: describeParts(parts), detail: '' }),
-  result: ({ exchange, start, end }) => ({
-    label: 'result',
-    title: exchange.call?.operation ?? '',
-    detail: formatBytes(end - start),
-  }),
+  result: ({ exchange }) => ({ label: 'result', title: exchange.call?.operation ?? '', detail: resultNote(exchange) }),
   heartbeat: (_event, events, run) => ({
     label: 'heartbeat',
     title: '',
@@ -142,6 +138,16 @@ function taskNote({ task, index }: TimelineEvent): string {
   let count = 0;
   for (const record of task.artifacts.values()) if (record.firstEvent <= index) count++;
   return count > 0 ? formatCount(count, 'artifact') : '';
+}
+
+function resultNote({ call, result, bodySize }: Exchange): string {
+  if (call?.operation === 'DeleteTaskPushNotificationConfig') return 'deleted';
+  const { tasks, configs = [], url, name } = isJsonObject(result) ? result : ({} as JsonObject);
+  if (call?.operation === 'ListTasks') return formatCount(Array.isArray(tasks) ? tasks.length : 0, 'task');
+  if (call?.operation === 'ListTaskPushNotificationConfigs' && Array.isArray(configs))
+    return formatCount(configs.length, 'config');
+  const about = url ?? name;
+  return typeof about === 'string' ? excerpt(about) : formatBytes(bodySize);
 }
 
 function span(events: TimelineEvent[]): string {
