@@ -5,7 +5,7 @@ import { Preview } from './preview';
 import { recordedSource } from './source';
 import { UrlPart } from './url-part';
 
-export interface ContentPreviewProps {
+interface ContentPreviewProps {
   recordingId: string;
   content: Content;
   /** The viewer to start with, in place of the one that the content suggests. */

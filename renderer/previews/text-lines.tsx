@@ -13,7 +13,7 @@ const LINE_HEIGHT = 19;
 const LIKELY_COLUMNS = 90;
 
 /** Draws each line of a block. */
-export type DrawLines = (text: string, language?: string) => ReactNode[];
+type DrawLines = (text: string, language?: string) => ReactNode[];
 
 interface TextLinesProps extends ViewerProps {
   draw: DrawLines;

@@ -7,7 +7,7 @@ import type { ViewerProps } from './viewer-props';
 const TEXT_SLICE = 1 << 16;
 const BYTE_SLICE = 1 << 20;
 
-export interface Reading<Reader> {
+interface Reading<Reader> {
   reader: Reader;
   /** Bytes given to the reader so far. */
   loaded: number;

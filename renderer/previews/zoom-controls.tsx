@@ -14,7 +14,7 @@ interface ZoomControlsProps {
   onZoom(scale: number | undefined): void;
 }
 
-export function stepZoom(scale: number, direction: 1 | -1, most = Infinity): number {
+function stepZoom(scale: number, direction: 1 | -1, most = Infinity): number {
   const next =
     direction > 0 ? STEPS.find((step) => step > scale && step <= most) : STEPS.findLast((step) => step < scale);
   return next ?? scale;

@@ -1,6 +1,6 @@
 import { formatCount } from '../format';
 
-export const MAX_JSON_VALUES = 1_000_000;
+const MAX_JSON_VALUES = 1_000_000;
 export const MAX_JSON_DEPTH = 500;
 
 export interface JsonNode {
