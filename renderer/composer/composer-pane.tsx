@@ -21,7 +21,7 @@ function sectionsFor(draft: Draft): ComposerSection[] {
   const own: ComposerSection[] = [
     sendsMessage(draft.operation)
       ? { id: 'form', title: 'Message', order: 10, Component: MessageSection }
-      : { id: 'form', title: 'Parameters', order: 10, Component: ParametersSection },
+      : { id: 'form', title: 'Params', order: 10, Component: ParametersSection },
     { id: 'options', title: 'Options', order: 20, Component: OptionsSection, count: countOptions },
     {
       id: 'headers',

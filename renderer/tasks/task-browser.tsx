@@ -105,7 +105,13 @@ function Pager({ list: { query, tokens, page, loading, recordingId } }: { list: 
   const shown = page?.rows.length ?? 0;
   return (
     <div className={styles.pager}>
-      <span role="status" aria-label="Page" className="muted grow">
+      <Button size="small" icon={ChevronLeft} disabled={tokens.length === 0} onClick={() => turn(tokens.slice(0, -1))}>
+        Previous
+      </Button>
+      <Button size="small" disabled={!page?.nextToken} onClick={() => turn([...tokens, page!.nextToken])}>
+        Next <ChevronRight aria-hidden />
+      </Button>
+      <span role="status" aria-label="Page" className="muted">
         Page {tokens.length + 1} ·{' '}
         {page?.total ? `${shown} of ${formatCount(page.total, 'task')}` : formatCount(shown, 'task')}
       </span>
@@ -114,12 +120,6 @@ function Pager({ list: { query, tokens, page, loading, recordingId } }: { list: 
           Show the exchange
         </Button>
       )}
-      <Button size="small" icon={ChevronLeft} disabled={tokens.length === 0} onClick={() => turn(tokens.slice(0, -1))}>
-        Previous
-      </Button>
-      <Button size="small" disabled={!page?.nextToken} onClick={() => turn([...tokens, page!.nextToken])}>
-        Next <ChevronRight aria-hidden />
-      </Button>
     </div>
   );
 }

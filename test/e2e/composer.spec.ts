@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Request } from 'express';
+import { seriousViolations } from '../support/accessibility';
 import { ComposerPage } from '../support/composer-page';
 import { startSdkAgent, type SdkAgent } from '../support/sdk-agent';
 import { expect, test } from '../support/window';
@@ -45,6 +46,7 @@ test('a conversation: a question, its answer after a restart, the same context, 
   await lens.page.keyboard.type('Friday');
   await expect(tab.message).toHaveValue('Friday');
   await lens.screenshots('composer-input-required');
+  expect(await seriousViolations(lens.page)).toEqual([]);
   const taskId = await tab.taskId();
 
   tab = new ComposerPage(await lens.restart());
@@ -109,6 +111,7 @@ test('parts of every kind and the options reach the agent as written', async ({ 
   await tab.box('Media type').fill('image/png');
   await tab.box('Metadata').fill('{"map": {"scale": 25000}}');
   await lens.screenshots('composer-parts');
+  expect(await seriousViolations(lens.page)).toEqual([]);
   await tab.box('Data of part 4').fill('{"id": 9007199254740993, "price": 12.50}');
 
   await tab.button('Data: move part 4').press('ArrowUp');
@@ -134,6 +137,7 @@ test('parts of every kind and the options reach the agent as written', async ({ 
   await tab.box('On the request').fill('{"trace": true}');
   await tab.box('Extensions to ask for').fill('urn:example:one');
   await lens.screenshots('composer-options');
+  expect(await seriousViolations(lens.page)).toEqual([]);
   await tab.section('Headers');
   await tab.box('Name of header 1').fill('X-Trail');
   await tab.box('Value of header 1').fill('north');
@@ -158,7 +162,7 @@ test('parts of every kind and the options reach the agent as written', async ({ 
   expect(headers).toMatchObject({ 'x-trail': 'north', 'a2a-extensions': 'urn:example:one' });
 
   await tab.section('Raw');
-  await expect(tab.composer).toContainText('AttachedFile/');
+  await expect(tab.composer).toContainText(/AttachedFile\/[0-9a-f]{8}/);
   await expect(tab.composer).toContainText('9007199254740993');
   await expect(tab.composer).toContainText('12.50');
 });
@@ -216,6 +220,7 @@ test('the JSON view keeps in step and converts 0.3, and a raw request is sent as
   expect(calls[2]!.body).toEqual(wrong);
   await expect(tab.recording).toContainText('MethodNotFound');
   await lens.screenshots('composer-raw');
+  expect(await seriousViolations(lens.page)).toEqual([]);
   await tab.pasteInEditor('{"not JSON');
   await tab.send();
   await expect(tab.recording).toContainText(/ParseError|-32700/);

@@ -4,12 +4,13 @@ import { Button, Checkbox, Field, Select, type SelectOption } from '../../ui';
 import styles from '../composer.module.css';
 import { modeOf, sendsMessage, withMode, type Draft, type Mode } from '../draft/draft';
 import { paramAt, textOf } from '../draft/params';
-import { CODECS, type Codec } from '../fields/codecs';
-import { ParamField, ValueField } from '../fields/param-field';
+import type { Codec } from '../fields/codecs';
+import { ValueField } from '../fields/param-field';
 import { FieldGroup, ParamsForm } from '../fields/params-form';
 import { endpointOf } from '../toolbar/endpoint-of';
 import { useComposer } from '../use-composer';
 import { ExtensionOptions } from './extension-options';
+import { MESSAGE_OPTIONS, MessageOptions } from './message-options';
 
 const MODES: (SelectOption<Mode> & { help: string })[] = [
   { value: 'stream', label: 'Stream', help: 'Each update arrives as it happens.' },
@@ -20,18 +21,16 @@ const MODES: (SelectOption<Mode> & { help: string })[] = [
   { value: 'stream-push', label: 'Stream and push', help: 'Both at once, on one timeline, to compare them.' },
 ];
 
-const MESSAGE_OPTIONS = [
-  ...['taskId', 'contextId', 'messageId', 'referenceTaskIds', 'metadata'].map((key) => ['message', key]),
-  ['configuration', 'acceptedOutputModes'],
-  ['configuration', 'historyLength'],
-  ['metadata'],
-];
-
 /** How many options differ from the defaults, so that none acts unseen. */
 export function countOptions(draft: Draft): number {
   const { tenant, extensions = [], timeoutSeconds, disconnectAfter, restMediaType, base64FileBytes } = draft;
   const ofMessage = sendsMessage(draft.operation)
-    ? [draft.follow, ...MESSAGE_OPTIONS.map((path) => paramAt(draft, path))]
+    ? [
+        draft.follow,
+        ...Object.values(MESSAGE_OPTIONS)
+          .flat()
+          .map(({ path }) => paramAt(draft, path)),
+      ]
     : [];
   const all = [tenant, extensions[0], timeoutSeconds, disconnectAfter, restMediaType, base64FileBytes, ...ofMessage];
   return all.filter((value) => value !== undefined).length;
@@ -48,8 +47,17 @@ export function OptionsSection(): ReactNode {
   const isMessage = sendsMessage(useComposer().draft.operation);
   return (
     <ParamsForm>
-      {isMessage && <ReplyOptions />}
-      {isMessage && <MessageOptions />}
+      {isMessage && (
+        <>
+          <ReplyOptions />
+          <FieldGroup title="Ids">
+            <MessageOptions group="ids" />
+          </FieldGroup>
+          <FieldGroup title="Metadata">
+            <MessageOptions group="metadata" />
+          </FieldGroup>
+        </>
+      )}
       <ExtensionOptions />
       <CallOptions />
     </ParamsForm>
@@ -86,52 +94,8 @@ function ReplyOptions(): ReactNode {
           />
         </Field>
       )}
-      <div className={styles.columns}>
-        <ParamField
-          path={['configuration', 'acceptedOutputModes']}
-          label="Accepted media types"
-          placeholder="text/plain, …"
-          codec={CODECS.list}
-        />
-        <ParamField
-          path={['configuration', 'historyLength']}
-          label="History length"
-          placeholder="default"
-          codec={CODECS.number}
-        />
-      </div>
+      <MessageOptions group="reply" />
     </FieldGroup>
-  );
-}
-
-function MessageOptions(): ReactNode {
-  return (
-    <>
-      <FieldGroup title="Ids">
-        <div className={styles.columns}>
-          <ParamField path={['message', 'taskId']} label="Task id" placeholder="automatic" />
-          <ParamField path={['message', 'contextId']} label="Context id" placeholder="automatic" />
-        </div>
-        <div className={styles.columns}>
-          <ParamField path={['message', 'messageId']} label="Message id" placeholder="new each time" />
-          <ParamField
-            path={['message', 'referenceTaskIds']}
-            label="Related task ids"
-            placeholder="id, id, …"
-            codec={CODECS.list}
-          />
-        </div>
-      </FieldGroup>
-      <FieldGroup title="Metadata">
-        <ParamField
-          path={['message', 'metadata']}
-          label="On the message"
-          placeholder='{ "key": "value" }'
-          codec={CODECS.json}
-        />
-        <ParamField path={['metadata']} label="On the request" placeholder='{ "key": "value" }' codec={CODECS.json} />
-      </FieldGroup>
-    </>
   );
 }
 
@@ -187,7 +151,7 @@ function CallOptions(): ReactNode {
       )}
       {((binding !== 'jsonrpc' && version === '0.3') || draft.base64FileBytes) && (
         <Checkbox
-          label="Encode file bytes twice, as Python 0.3 agents expect"
+          label="Encode file bytes twice, as Python and Go agents on 0.3 expect"
           checked={draft.base64FileBytes ?? false}
           onChange={(on) => update({ base64FileBytes: on || undefined })}
         />

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { supports } from '../../../shared/protocol/operations';
 import { OPERATIONS } from '../../../shared/protocol/wire';
 import type { Overview } from '../../../shared/recording/views';
 import { ErrorBoundary, Select } from '../../ui';
@@ -9,22 +10,27 @@ import type { RequestData } from '../request-data';
 import { useComposer } from '../use-composer';
 import { AddressBox } from './address-box';
 import { CopyAsMenu } from './copy-as-menu';
+import { endpointOf } from './endpoint-of';
 import { InterfacePicker } from './interface-picker';
 import { SendButton } from './send-button';
 import styles from './toolbar.module.css';
 
-const OPERATION_OPTIONS = OPERATIONS.map((value) => ({ value, label: value, hint: OPERATION_HELP[value].hint }));
-
 export function RequestToolbar({ data, overview }: { data: RequestData; overview?: Overview }): ReactNode {
   const composer = useComposer();
   const { draft, update } = composer;
+  const endpoint = endpointOf(composer);
+  const options = OPERATIONS.map((value) => ({
+    value,
+    label: value,
+    hint: endpoint && !supports(endpoint, value) ? `Not in ${endpoint.version}` : OPERATION_HELP[value].hint,
+  }));
   return (
     <div className={styles.toolbar}>
       <Select
         label="Operation"
         className={styles.operation}
         value={draft.operation}
-        options={OPERATION_OPTIONS}
+        options={options}
         onChange={(operation) => update(withOperation(draft, operation, overview?.task?.id))}
       />
       <InterfacePicker />
