@@ -31,7 +31,7 @@ export function StatusButton({ className, ...rest }: ComponentProps<'button'>): 
 }
 
 function FindingCounts(): ReactNode {
-  const summary = useOverview(useActiveRecordingId(), 500).data?.summary;
+  const summary = useOverview(useActiveRecordingId(), 200).data?.summary;
   if (!summary) return null;
   return (
     <StatusButton onClick={() => runCommand('recording.findings')}>

@@ -57,7 +57,9 @@ export const Artifacts = memo(function Artifacts({
             <span className="grow truncate muted">
               <UntrustedText text={excerpt(description || contents[0]?.mediaType || '')} />
             </span>
-            <span className="muted">{formatBytes(contents.reduce((sum, { size }) => sum + size, 0))}</span>
+            <span className="muted">
+              {contents[0]?.kind === 'url' ? 'link' : formatBytes(contents.reduce((sum, { size }) => sum + size, 0))}
+            </span>
           </>
         )}
       </Picker>

@@ -1,8 +1,10 @@
 import { MousePointerClick } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { formatCount } from '../../shared/format';
 import type { CallError } from '../../shared/protocol/wire';
 import type { EventDetail } from '../../shared/recording/views';
+import { ruleOf } from '../../shared/rules/catalogue';
 import { host } from '../host/host';
 import { ContentPreview } from '../previews/content-preview';
 import {
@@ -77,7 +79,7 @@ export const Inspector = memo(function Inspector({
         >
           {detail.findings.map((finding, index) => (
             <Notice key={index} tone={LEVEL_TONES[finding.level]}>
-              <UntrustedText text={finding.message} />{' '}
+              <UntrustedText text={finding.message} /> <span className="muted">{ruleOf(finding.rule).fix}</span>{' '}
               {finding.pointer && finding.pointer !== pointer && (
                 <Button variant="link" onClick={() => showField(finding.pointer)}>
                   Show field
@@ -87,6 +89,11 @@ export const Inspector = memo(function Inspector({
           ))}
         </div>
       ) : null}
+      {detail && detail.row.count > 1 && view !== 'preview' && (
+        <p className={styles.hint}>
+          The first of {formatCount(detail.row.count, 'event')}. Expand the row to see the others.
+        </p>
+      )}
       {detail ? (
         <ErrorBoundary key={`${view} ${detail.row.event} ${detail.row.nested}`}>
           <Body recordingId={recordingId} view={view} detail={detail} pointer={pointer} />

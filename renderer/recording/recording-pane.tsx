@@ -61,6 +61,13 @@ function Recording(props: RecordingPaneProps & { recordingId: string; store: Pan
   useEffect(() => {
     if (focusEvent !== undefined) showEvent(store, focusEvent);
   }, [store, focusEvent]);
+  // The user wants the reply to a call just made, wherever they had been reading.
+  const calls = overview?.summary.kind === 'call' ? overview.counts.request : undefined;
+  const callsSeen = useRef(calls);
+  useEffect(() => {
+    if (callsSeen.current !== undefined) store.setState({ selection: undefined, follow: true });
+    callsSeen.current = calls;
+  }, [store, calls]);
   if (!overview) return <Pending error={error} />;
 
   const slot: RecordingSlotProps = {

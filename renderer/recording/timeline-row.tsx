@@ -13,6 +13,7 @@ import {
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../shared/format';
 import type { EventKind, Row } from '../../shared/recording/views';
+import { ruleOf } from '../../shared/rules/catalogue';
 import { Badge, classes, LEVEL_TONES, revealInvisible, StateBadge, UntrustedText, type Tone } from '../ui';
 import styles from './timeline.module.css';
 
@@ -81,7 +82,8 @@ export function TimelineRow({ row, mixed, onToggle }: TimelineRowProps): ReactNo
       {mark && <Badge tone={mark === 'refused' ? 'danger' : 'warning'}>{mark}</Badge>}
       {finding && (
         <Badge tone={LEVEL_TONES[finding.level]} className={styles.finding} title={revealInvisible(finding.message)}>
-          <span className="truncate">{finding.rule}</span>
+          <span className={classes('truncate', styles.rule)}>{ruleOf(finding.rule).title}</span>
+          <span className={styles.level}>{finding.level}</span>
         </Badge>
       )}
       {(mixed || source === 'poll' || source === 'push') && !row.nested && (

@@ -17,9 +17,15 @@ function selectionOf(row: Row): Selection {
   return { event: row.event, whole: !row.nested };
 }
 
-/** What the user most likely came to read. */
+/** What the user most likely came to read, from the latest call. */
 function latestAnswer(rows: Row[]): Row | undefined {
-  const outer = rows.filter((row) => !row.nested && row.source !== 'push');
+  const lastCall = rows.slice(
+    Math.max(
+      0,
+      rows.findLastIndex((row) => row.kind === 'request'),
+    ),
+  );
+  const outer = lastCall.filter((row) => !row.nested && row.source !== 'push');
   return (
     outer.findLast(
       (row) => ANSWERS.has(row.kind) || (isStopped(row.state) && row.state !== 'completed' && row.title),

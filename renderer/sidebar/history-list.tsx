@@ -1,5 +1,6 @@
 import { Pin, PinOff, SquareArrowOutUpRight, Trash2, type LucideIcon } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { formatCount } from '../../shared/format';
 import type { RecordingSummary } from '../../shared/recording/views';
 import { features } from '../app/registry';
 import { useActiveRecordingId } from '../app/tab-store';
@@ -50,7 +51,7 @@ export function HistoryList(): ReactNode {
   const filter = useHistoryFilter();
   const list = usePaged(filter, (page) => host.engine.recordings.list({ ...filter, ...page }), {
     on: { historyChanged: true, recordingChanged: ({ summary }): boolean => isStale(summary) },
-    every: 250,
+    every: 100,
   });
   const [cursor, setCursor] = useState<number>();
   const activeId = useActiveRecordingId();
@@ -130,7 +131,13 @@ function HistoryLine({ recording, now }: { recording: RecordingSummary; now: num
         {age(now - recording.startedAt)}
       </span>
       <span className={classes('truncate', styles.about)}>
-        {label} · <UntrustedText text={recording.agentName} />
+        {label} ·{' '}
+        {recording.errors > 0 && tone !== 'danger' && (
+          <>
+            <span className={styles.errors}>{formatCount(recording.errors, 'error')}</span> ·{' '}
+          </>
+        )}
+        <UntrustedText text={recording.agentName} />
       </span>
       {/* An option may hold no control of its own. The keyboard has P and Delete. */}
       <span aria-hidden className={styles.lineTools}>

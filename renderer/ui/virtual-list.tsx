@@ -88,9 +88,9 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   }
 
   function onScroll(): void {
-    const now = element.current!.scrollTop;
+    const { scrollTop: now, scrollHeight, clientHeight } = element.current!;
     if (now === lastTop.current) return;
-    const atEnd = now >= range - 2;
+    const atEnd = now >= scrollHeight - clientHeight - 2;
     if (follow ? !atEnd && now < lastTop.current : atEnd && now > lastTop.current) onFollow?.(!follow);
     lastTop.current = now;
     setScrolled(now);
@@ -172,6 +172,8 @@ export function VirtualList(props: VirtualListProps): ReactNode {
       tabIndex={0}
       className={classes(styles.list, className)}
       onScroll={onScroll}
+      // A fast stream could move the list back to the end before the scroll is heard of.
+      onWheel={(event) => follow && range > 0 && event.deltaY < 0 && onFollow?.(false)}
       onKeyDown={navigate}
       {...rest}
     >

@@ -35,6 +35,11 @@ test('axe finds nothing serious in any view, in either theme', async ({ lens }) 
   await app.send('Saturday', 'completed');
   await app.view('Conversation');
   await check('conversation');
+  await app.button('Show event').first().click();
+  await expect(app.message).toBeHidden();
+  await expect(app.inspector).toContainText('fail');
+  await check('recording-tab');
+  await page.keyboard.press('ControlOrMeta+W');
   await app.send('slow', 'working');
   await check('working');
   await app.button('Stop').click();
@@ -46,6 +51,12 @@ test('axe finds nothing serious in any view, in either theme', async ({ lens }) 
   await check('misbehave');
   await app.view('Findings');
   await check('findings');
+  await app.recording
+    .getByRole('article', { name: 'stream/message-in-task-stream' })
+    .getByRole('button', { name: 'Show event' })
+    .click();
+  await expect(app.inspector.locator('[aria-selected=true]')).toContainText('message');
+  await check('finding-field');
   await app.message.fill('files');
   await app.button('Send').click();
   await app.view('Artifacts');
