@@ -40,7 +40,7 @@ export function Addresses({ view: { agent, routes, served } }: { view: CardView 
         </dd>
         <dt>Calls go to</dt>
         <dd className={styles.routes}>
-          <Some of={routes}>
+          <Some of={routes} step={3}>
             {(route, index) => (
               <RouteRow
                 key={index}
@@ -116,12 +116,12 @@ function RouteRow({ route, onSave }: { route: Route; onSave(url: string): Promis
   return (
     <div>
       <div className={styles.route}>
-        <code className="grow">
-          <Said text={endpoint?.url ?? (written || 'nowhere')} />
-        </code>
         <Badge>
           <Said text={name} most={24} />
         </Badge>
+        <code>
+          <Said text={endpoint?.url ?? (written || 'nowhere')} />
+        </code>
         <IconButton icon={Pencil} label={`Change the URL for ${name}`} onClick={() => setTyped(endpoint?.url ?? '')} />
       </div>
       <p className={styles.fine}>

@@ -16,6 +16,8 @@ import { DiffPane, layOut, SourcePane } from './source-pane';
 import { useCardView } from './use-card-view';
 import styles from './card.module.css';
 
+const ROOM_FOR_SOURCE = 1150;
+
 export default function CardTab({ tab }: { tab: Tab<CardTabData> }): ReactNode {
   const { data, error } = useCardView(tab.data.address);
   return data ? <CardPage tab={tab} view={data} /> : <Pending error={error} />;
@@ -42,7 +44,8 @@ function useCheckedDraft(
 }
 
 function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): ReactNode {
-  const { address, draft, hideSource } = tab.data;
+  const [narrow] = useState(() => window.innerWidth < ROOM_FOR_SOURCE);
+  const { address, draft, hideSource = narrow } = tab.data;
   const change = (patch: Partial<CardTabData>): void => updateTab<CardTabData>(tab.id, patch);
   const [reveal, setReveal] = useState<{ pointer: string }>();
   const [other, setOther] = useState<Baseline>();

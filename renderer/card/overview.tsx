@@ -61,6 +61,7 @@ export function Overview({ view, card, report, open }: OverviewProps): ReactNode
         ))}
       </ul>
       <Addresses view={view} />
+      <Skills address={agent.address} skills={card.skills} />
       <Section title="Capabilities">
         <ul className={styles.capabilities}>
           <Capability name="Streaming" on={streaming} />
@@ -78,7 +79,6 @@ export function Overview({ view, card, report, open }: OverviewProps): ReactNode
           </div>
         </Section>
       )}
-      <Skills address={agent.address} skills={card.skills} />
       <Section title="Security">
         <Security card={card} />
         <Slots of={cardExtensions.security} props={{ agent, card }} />

@@ -43,7 +43,7 @@ export function Some<Item>({
     <>
       {of.slice(0, shown).map((item, index) => children(item, index))}
       {of.length > shown && (
-        <Button variant="link" size="small" onClick={() => setShown(shown + step * 5)}>
+        <Button variant="link" size="small" onClick={() => setShown(shown + 200)}>
           {formatCount(of.length - shown)} more
         </Button>
       )}

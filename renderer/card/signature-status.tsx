@@ -18,15 +18,16 @@ export const VERDICT_LOOKS: Record<SignatureVerdict, { tone: Tone; icon: LucideI
 };
 
 export function SignatureStatus(): ReactNode {
-  const address = useAgents((state) => currentAgent(state)?.address);
+  const agent = useAgents(currentAgent);
+  const address = agent?.card.includes('"signatures"') ? agent.address : undefined;
   const { data } = useCardView(address);
-  if (!address || !data) return null;
-  const verdict = overallVerdict(data.signatures);
-  const look = verdict && VERDICT_LOOKS[verdict];
+  const verdict = data && overallVerdict(data.signatures);
+  if (!address || !verdict) return null;
+  const { tone, icon: Icon, short } = VERDICT_LOOKS[verdict];
   return (
     <StatusButton onClick={() => openCardTab(address, { section: 'signatures' })}>
-      <span data-tone={look?.tone ?? 'neutral'}>
-        {look && <look.icon aria-hidden />} {look ? `Card signature ${look.short}` : 'Card not signed'}
+      <span data-tone={tone}>
+        <Icon aria-hidden /> Card signature {short}
       </span>
     </StatusButton>
   );

@@ -1,5 +1,16 @@
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
 
+const snakeNames = new Map<string, string>();
+
+function snakeCase(name: string): string {
+  if (!snakeNames.has(name))
+    snakeNames.set(
+      name,
+      name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+    );
+  return snakeNames.get(name)!;
+}
+
 /** A place in a card's JSON, which may be empty or hold the wrong type. Reading from it never throws. */
 export class Located {
   constructor(
@@ -44,11 +55,11 @@ export class Located {
 
   /** The first of these members that is present, in camelCase or snake_case. */
   get(name: string, ...otherNames: string[]): Located {
-    for (const candidate of [name, ...otherNames]) {
-      const camel = this.exactly(candidate);
-      if (camel.present) return camel;
-      const snake = this.exactly(candidate.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
-      if (snake.present) return snake;
+    const { object } = this;
+    for (const candidate of object ? [name, ...otherNames] : []) {
+      if (object![candidate] !== undefined && object![candidate] !== null) return this.exactly(candidate);
+      const snake = snakeCase(candidate);
+      if (object![snake] !== undefined && object![snake] !== null) return this.exactly(snake);
     }
     return this.exactly(name);
   }
@@ -56,6 +67,7 @@ export class Located {
   exactly(key: string): Located {
     const { object } = this;
     const value = object && Object.hasOwn(object, key) ? object[key] : undefined;
-    return new Located(value, `${this.pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
+    const token = /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
+    return new Located(value, `${this.pointer}/${token}`);
   }
 }

@@ -1,3 +1,4 @@
+import { parse as parseLossless } from 'lossless-json';
 import { formatBytes } from '../format';
 import { isJsonObject, parseJson, type Json } from '../json/json';
 import { describeHtml } from '../protocol/json-body';
@@ -28,21 +29,30 @@ export function parseDocument(text: string, what: string, code?: string): Json {
   let plain: Json;
   try {
     plain = JSON.parse(text) as Json;
-  } catch (error) {
-    throw new UserError(`${what} is not valid JSON: ${syntaxProblem(text, messageOf(error))}.`, code);
+  } catch {
+    throw new UserError(`${what} is not valid JSON: ${syntaxProblem(text)}.`, code);
   }
   if (isDeeper(plain, MAX_DEPTH)) throw new UserError(`${what} is nested more than ${MAX_DEPTH} levels deep.`, code);
   return parseJson(text);
 }
 
-function syntaxProblem(text: string, message: string): string {
-  const [, problem, position] = /^(.*?)(?: in JSON)? at position (\d+)/s.exec(message) ?? [];
-  if (position === undefined) return message.replace(/ is not valid JSON$/, '').replace(/\s+/g, ' ');
+/** JSON.parse leaves the position out of some messages, and quotes text that may hold a secret. */
+function syntaxProblem(text: string): string {
+  let message = '';
+  try {
+    parseLossless(text, null, { onDuplicateKey: () => undefined });
+  } catch (error) {
+    message = messageOf(error);
+  }
+  const [, problem, position] = /^(.*) at position (\d+)$/s.exec(message) ?? [];
+  if (position === undefined) return 'it cannot be parsed';
   const before = text.slice(0, Number(position));
   const lines = before.split(/\r\n?|\n/);
   const rest = text.slice(before.length);
   let cause = problem!;
-  if (/^\/[/*]/.test(rest)) cause = 'JSON allows no comments';
+  if (rest.trim() === '') cause = 'it stops before its end';
+  else if (rest.startsWith('```')) cause = 'it is wrapped in a Markdown code fence';
+  else if (/^\/[/*]/.test(rest)) cause = 'JSON allows no comments';
   else if (/^[}\]]/.test(rest) && before.trimEnd().endsWith(',')) cause = 'JSON allows no comma after the last member';
   else if (/^['‘“]/.test(rest)) cause = 'JSON needs straight double quotes';
   return `${cause} (line ${lines.length}, column ${lines.at(-1)!.length + 1})`;

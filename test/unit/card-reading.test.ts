@@ -132,7 +132,9 @@ describe('reading a card', () => {
 
   test.each([
     ['{\n  "name": "a",\n}', /no comma after the last member \(line 3, column 1\)/],
-    ['{ // note\n}', /no comments/],
+    ['// note\n{}', /no comments \(line 1, column 1\)/],
+    ['[1,\n]', /no comma after the last member \(line 2/],
+    ['{"name": "cut', /stops before its end/],
     ['<!doctype html><title>Sign in</title>', /an HTML page \("Sign in"\)/],
     [`${'['.repeat(50_000)}${']'.repeat(50_000)}`, /nested more than 100/],
     [' '.repeat(4_000_001), /limit of 4.0 MB/],

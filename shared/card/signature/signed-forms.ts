@@ -14,31 +14,51 @@ export interface SignedForm {
 }
 
 /**
- * The forms that are met in practice, the specification's first, each distinct payload once. Throws on a card that
- * RFC 8785 cannot express, such as one with a lone surrogate.
+ * The forms that are met in practice, the specification's first. Each is worked out when it is first read, which throws
+ * on a card that RFC 8785 cannot express, such as one with a lone surrogate.
  */
 export function signedForms(cardText: string): SignedForm[] {
   const { signatures: _, ...card } = JSON.parse(cardText) as JsonObject;
-  const known = withoutDefaults(card, 'AgentCard', { dropUnknown: true });
-  const pruned = prune(known);
-  const schemeless = prune({ ...known, securitySchemes: undefined });
-  const forms = [
-    form('specification', 'the specification’s form', withoutDefaults(card, 'AgentCard', {})),
-    form('specification', 'the specification’s form', withoutDefaults(card, 'AgentCard', { fillRequired: true })),
-    form('as-received', 'the JSON as received, default values included', card),
+  const read = (reading: Reading): JsonObject => withoutDefaults(card, 'AgentCard', reading);
+  const known = once(() => read({ dropUnknown: true }));
+  const pruned = once(() => prune(known()));
+  const schemeless = (): Covered => prune({ ...known(), securitySchemes: undefined });
+  return [
+    form('specification', 'the specification’s form', () => read({})),
+    form('specification', 'the specification’s form', () => read({ fillRequired: true })),
+    form('as-received', 'the JSON as received, default values included', () => card),
     form('known-fields', 'the form that drops fields outside the 1.0 schema', known),
     form('pruned', 'the form of the JavaScript and Python SDKs, which drops every empty value', pruned),
     form('escaped', 'the Python SDK’s form, which escapes non-ASCII text and drops every empty value', pruned, true),
     form('schemeless', 'the JavaScript SDK’s form for a typed card, which loses securitySchemes', schemeless),
-    form('python-0.3', 'the form of the Python SDK for 0.3', prune(withoutPythonDefaults(card)), true),
+    form('python-0.3', 'the form of the Python SDK for 0.3', () => prune(withoutPythonDefaults(card)), true),
   ];
-  return forms.filter(({ payload }, index) => forms.findIndex((other) => other.payload === payload) === index);
 }
 
-function form(id: SignedForm['id'], name: string, covered: Json | undefined, asciiOnly = false): SignedForm {
-  const text = canonicalize(withoutHoles(covered ?? {}))!;
+type Covered = SignedForm['covered'];
+
+function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
+function form(id: SignedForm['id'], name: string, cover: () => Covered, asciiOnly = false): SignedForm {
+  const covered = once(cover);
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return { id, name, covered, payload: asciiOnly ? text.replace(/[\u007f-\uffff]/g, escape) : text };
+  const payload = once(() => {
+    const text = canonicalize(withoutHoles(covered() ?? {}))!;
+    return asciiOnly ? text.replace(/[\u007f-\uffff]/g, escape) : text;
+  });
+  return {
+    id,
+    name,
+    get covered() {
+      return covered();
+    },
+    get payload() {
+      return payload();
+    },
+  };
 }
 
 interface Reading {

@@ -47,9 +47,10 @@ export async function verifySignatures(
 ): Promise<{ signatures: SignatureCheck[]; canonical?: string }> {
   const card = new Located(JSON.parse(cardText) as Json);
   const entries = card.get('signatures').items;
-  let forms: SignedForm[];
+  const forms = signedForms(cardText);
+  let canonical: string;
   try {
-    forms = signedForms(cardText);
+    canonical = forms[0]!.payload;
   } catch (error) {
     const detail = `The card has no canonical form under RFC 8785: ${messageOf(error)}.`;
     report('signature/malformed', detail, '/signatures');
@@ -71,7 +72,7 @@ export async function verifySignatures(
     const detail = `Only the first ${MOST_SIGNATURES} of ${entries.length} signatures are checked.`;
     signatures.push({ verified: false, verdict: 'refused', detail });
   }
-  return { signatures, canonical: forms[0]!.payload };
+  return { signatures, canonical };
 }
 
 async function judge(signature: Signature, context: Context): Promise<Outcome> {
