@@ -9,9 +9,13 @@ import { useConnection } from './connect';
 import { contributions, Slots } from './registry';
 import styles from './shell.module.css';
 
+const MOST_NOTICES = 3;
+
 // A store, so that a notice from before the first render is kept.
-const useNotices = create<{ storage?: string; lost?: string }>(() => ({}));
-host.on('storageNotice', ({ message }) => useNotices.setState({ storage: message }));
+const useNotices = create<{ storage: string[]; lost?: string }>(() => ({ storage: [] }));
+host.on('storageNotice', ({ message }) =>
+  useNotices.setState(({ storage }) => ({ storage: [...new Set([...storage, message])].slice(-MOST_NOTICES) })),
+);
 host.onConnectionLost((lost) => useNotices.setState({ lost }));
 
 /** What concerns the whole workspace: a lost server, storage, and a Connect that failed. */
@@ -21,15 +25,22 @@ export function Banners(): ReactNode {
   return (
     <div className={styles.banners}>
       {lost && <Notice tone="danger">{lost}</Notice>}
-      {storage && (
+      {storage.map((message) => (
         <Notice
+          key={message}
           tone="warning"
           title="Storage"
-          actions={<IconButton icon={X} label="Dismiss" onClick={() => useNotices.setState({ storage: undefined })} />}
+          actions={
+            <IconButton
+              icon={X}
+              label="Dismiss"
+              onClick={() => useNotices.setState({ storage: storage.filter((other) => other !== message) })}
+            />
+          }
         >
-          <span role="alert">{storage}</span>
+          <span role="alert">{message}</span>
         </Notice>
-      )}
+      ))}
       {failure && <ConnectFailure {...failure} />}
     </div>
   );

@@ -8,6 +8,7 @@ import { ContentPreview } from '../previews/content-preview';
 import { KeyValue, Notice, UntrustedText, type Tone } from '../ui';
 import styles from './exchange-details.module.css';
 import { ErrorDetails } from './inspector';
+import shared from './recording.module.css';
 
 type Pair = readonly [name: string, value: string | undefined];
 
@@ -166,7 +167,7 @@ function Timing({ timing: { start, head, firstByte, end } }: { timing: ExchangeV
           <span key={label} data-tone={tone} style={{ flexGrow: length + 1 }} />
         ))}
       </div>
-      <ul aria-label="Timing">
+      <ul aria-label="Timing" className={shared.stats}>
         {phases.map(({ label, tone, length }) => (
           <li key={label} data-tone={tone}>
             {label} <b>{formatDuration(length)}</b>

@@ -100,6 +100,7 @@ function TaskActions({ slot, standalone }: { slot: RecordingSlotProps; standalon
   const cancel = (): Promise<void> => callAboutTask(slot, 'CancelTask');
   const get = (): Promise<void> => callAboutTask(slot, 'GetTask');
   const subscribe = (): Promise<void> => callAboutTask(slot, 'SubscribeToTask');
+  const stop = (): Promise<void> => host.engine.calls.stop({ recordingId });
   const own = hasOwnTask(overview);
   const unfinished = hasUnfinishedTask(overview);
   useCommand('task.cancel', cancel, unfinished);
@@ -108,12 +109,7 @@ function TaskActions({ slot, standalone }: { slot: RecordingSlotProps; standalon
   return (
     <div className={styles.actions}>
       {standalone && overview.openExchanges > 0 && overview.summary.kind === 'call' && (
-        <Button
-          size="small"
-          icon={Square}
-          title="Hang up. The task itself carries on."
-          onClick={() => attempt(() => host.engine.calls.stop({ recordingId }))}
-        >
+        <Button size="small" icon={Square} title="Hang up. The task itself carries on." onClick={() => attempt(stop)}>
           Stop
         </Button>
       )}
@@ -128,6 +124,7 @@ function TaskActions({ slot, standalone }: { slot: RecordingSlotProps; standalon
           items={[
             { label: 'Get task', icon: RefreshCw, run: get },
             { label: 'Subscribe', icon: RadioTower, run: subscribe },
+            { label: 'Hang up', icon: Square, disabled: overview.openExchanges === 0, run: stop },
           ]}
         >
           <Button variant="ghost" size="small" icon={Ellipsis} aria-label="Task actions" title="Task actions" />
