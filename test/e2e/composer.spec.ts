@@ -106,7 +106,7 @@ test('parts of every kind and the options reach the agent as written', async ({ 
   await tab.button('Add data').click();
   await tab.box('Data of part 4').fill('{"nights": 2,');
   await tab.send();
-  await expect(lens.page.getByRole('alert')).toContainText('The data of part 4 is not valid JSON yet.');
+  await expect(tab.refusal).toContainText('The data of part 4 is not valid JSON yet.');
   await tab.button('Details of part 3').click();
   await tab.box('Media type').fill('image/png');
   await tab.box('Metadata').fill('{"map": {"scale": 25000}}');
@@ -162,7 +162,7 @@ test('parts of every kind and the options reach the agent as written', async ({ 
   expect(headers).toMatchObject({ 'x-trail': 'north', 'a2a-extensions': 'urn:example:one' });
 
   await tab.section('Raw');
-  await expect(tab.composer).toContainText(/AttachedFile\/[0-9a-f]{8}/);
+  await expect(tab.composer).toContainText(/AttachedFile\/\s*[0-9a-f]{8}/);
   await expect(tab.composer).toContainText('9007199254740993');
   await expect(tab.composer).toContainText('12.50');
 });

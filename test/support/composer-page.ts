@@ -6,11 +6,13 @@ export class ComposerPage {
   readonly recording: Locator;
   readonly message: Locator;
   readonly state: Locator;
+  readonly refusal: Locator;
 
   constructor(readonly page: Page) {
     this.composer = page.getByRole('region', { name: 'Composer' });
     this.recording = page.getByRole('region', { name: 'Recording' });
     this.message = this.box('Message');
+    this.refusal = page.getByRole('alert').filter({ hasText: 'Nothing was sent' });
     this.state = page.getByRole('status', { name: 'Task state' });
   }
 
