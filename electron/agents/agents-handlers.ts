@@ -22,8 +22,9 @@ const patience = (): AbortSignal => AbortSignal.timeout(30_000);
 
 export function handlers(core: Core): Handlers<typeof agentsApi> {
   const { agents } = core;
-  // An extended card lasts as long as the sign-in, and never reaches the list on disk (§13.3).
+  // An extended card is held only for the sign-in that fetched it (§13.3).
   const extended = new Map<string, { publicText: string; card: ExtendedCard }>();
+  const following = new Set<string>();
   const icons = new Map<string, string>();
   const changed = (): void => core.emit('agentsChanged', undefined);
 
@@ -43,14 +44,20 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
   async function followSignIn(address: string): Promise<void> {
     const held = await agents.store.get(address);
     if (!held || !readCard(held.text).capabilities.extendedAgentCard) return;
-    if (await core.access.isSignedIn(address)) return fetchExtended(address);
+    // The fetch may itself renew a token, which announces a change of sign-in.
+    if (!following.has(address) && (await core.access.isSignedIn(address))) {
+      following.add(address);
+      await fetchExtended(address).finally(() => following.delete(address));
+    }
+    if (!(await core.access.isSignedIn(address))) dropExtended(address);
+  }
+
+  function dropExtended(address: string): void {
     if (extended.delete(address)) changed();
   }
+
   // A failure here shows when the user opens the extended card and asks for it.
-  core.on(
-    'authChanged',
-    ({ address }) => void followSignIn(address).catch(() => extended.delete(address) && changed()),
-  );
+  core.on('authChanged', ({ address }) => void followSignIn(address).catch(() => dropExtended(address)));
 
   return {
     async connect({ address }) {

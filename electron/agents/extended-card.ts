@@ -1,12 +1,12 @@
 import { CardFindings } from '../../shared/card/check-card';
 import type { ExtendedCard } from '../../shared/card/card-report';
-import { isLoopbackHost } from '../../shared/card/hosts';
+import { checkExtendedServing } from '../../shared/card/checks/check-serving';
 import { Located } from '../../shared/card/located';
 import { looksLikeCard } from '../../shared/card/parse-document';
 import { normaliseCard } from '../../shared/card/read-card';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import { parseJson, stringifyJson } from '../../shared/json/json';
-import { headerValue, type Endpoint } from '../../shared/protocol/wire';
+import type { Endpoint } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import { agentOf } from './agents';
@@ -57,10 +57,7 @@ export async function fetchExtendedCard(core: Core, held: HeldCard, options: Opt
 
   const findings = new CardFindings(report.findings);
   const { items } = await core.recorder.exchanges(recordingId, 0, 100);
-  const cached = headerValue(items.at(-1)?.response?.headers ?? [], 'cache-control') !== undefined;
-  if (!cached && binding === 'rest' && version === '1.0' && !isLoopbackHost(new URL(endpoint.url).hostname)) {
-    findings.report('extended-card/no-cache-headers', 'The extended card is served without Cache-Control.');
-  }
+  checkExtendedServing(endpoint, items.at(-1)?.response?.headers ?? [], findings.report);
   return { ...report, findings: findings.list(), text, recordingId };
 }
 

@@ -126,7 +126,8 @@ function RouteRow({ route, onSave }: { route: Route; onSave(url: string): Promis
       </div>
       <p className={styles.fine}>
         {tenant && <Said text={`Tenant ${tenant}. `} most={100} />}
-        {!endpoint && 'This interface cannot be called. '}
+        {!endpoint &&
+          (written ? 'This interface cannot be called. ' : 'The card gives no address. Enter one to call the agent.')}
         {endpoint && !endpoint.pointer && !overridden && 'A guess, since the card gives no usable address.'}
         {overridden && (
           <>

@@ -2,6 +2,8 @@ import { LockKeyhole, RefreshCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ExtendedCard } from '../../shared/card/card-report';
 import { messageOf } from '../../shared/user-error';
+import { withConsent } from '../auth/consent';
+import { openSignIn } from '../auth/open-sign-in';
 import { host } from '../host/host';
 import { openRecordingTab } from '../recording/open-recording';
 import { Button, EmptyState, Notice } from '../ui';
@@ -19,7 +21,7 @@ interface ExtendedProps {
 export function Extended({ address, extended, diff }: ExtendedProps): ReactNode {
   const [error, setError] = useState<string>();
   const load = (): Promise<void> =>
-    host.engine.agents.fetchExtended({ address }).then(
+    withConsent(() => host.engine.agents.fetchExtended({ address })).then(
       () => setError(undefined),
       (failure) => setError(messageOf(failure)),
     );
@@ -30,9 +32,14 @@ export function Extended({ address, extended, diff }: ExtendedProps): ReactNode 
         <EmptyState
           icon={LockKeyhole}
           title="Signed-in clients get a fuller card"
-          actions={<WorkButton run={load}>Fetch the extended card</WorkButton>}
+          actions={
+            <>
+              <WorkButton run={() => openSignIn({ address })}>Sign in…</WorkButton>
+              <WorkButton run={load}>Fetch it now</WorkButton>
+            </>
+          }
         >
-          It is fetched as soon as you sign in, under Security on the overview.
+          It is fetched as soon as you sign in.
         </EmptyState>
         {problem}
       </>

@@ -146,39 +146,19 @@ function ExtensionRow({ uri, required, description, params }: Extension): ReactN
 
 function Security({ card: { securityRequirements = [], securitySchemes = {} } }: { card: Card }): ReactNode {
   const schemes = Object.entries(securitySchemes);
-  return (
-    <>
-      <p>
-        {securityRequirements.length > 0 ? (
-          <Said text={`Calls need ${describeRequirements(securityRequirements)}.`} />
-        ) : (
-          'The card requires no sign-in.'
-        )}
-      </p>
-      {schemes.length > 0 && (
-        <div className={styles.box}>
-          <Some of={schemes}>
-            {([name, scheme]) => {
-              const description = Object.values(scheme as Record<string, { description?: string }>)[0]?.description;
-              return (
-                <div key={name} className={styles.item}>
-                  <div>
-                    <code className={styles.code}>
-                      <Said text={name} most={100} />
-                    </code>{' '}
-                    <Said text={describeScheme(scheme)} />
-                  </div>
-                  {description && (
-                    <p className="muted">
-                      <Said text={description} />
-                    </p>
-                  )}
-                </div>
-              );
-            }}
-          </Some>
-        </div>
+  if (securityRequirements.length + schemes.length === 0) return null;
+  const needs = securityRequirements.length > 0 ? describeRequirements(securityRequirements) : 'no sign-in';
+  const offers = (
+    <Some of={schemes}>
+      {([name, scheme]) => (
+        <p key={name}>
+          <code className={styles.code}>
+            <Said text={name} most={100} />
+          </code>{' '}
+          <Said text={describeScheme(scheme)} />
+        </p>
       )}
-    </>
+    </Some>
   );
+  return <Facts of={{ 'Calls need': <Said text={needs} />, Schemes: schemes.length > 0 && offers }} />;
 }

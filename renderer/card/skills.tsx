@@ -24,7 +24,9 @@ export function Skills({ address, skills }: { address: string; skills: Skill[] }
         <p className="muted">{skills.length === 0 ? 'The card lists no skills.' : 'No skill matches.'}</p>
       ) : (
         <div className={styles.box}>
-          <Some of={shown}>{(skill, index) => <SkillRow key={index} address={address} skill={skill} />}</Some>
+          <Some of={shown} step={SEARCH_FROM - 1}>
+            {(skill, index) => <SkillRow key={index} address={address} skill={skill} />}
+          </Some>
         </div>
       )}
     </Section>

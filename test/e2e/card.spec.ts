@@ -102,8 +102,9 @@ test('a card is read, checked, corrected, trusted and compared', async ({ lens }
       await page.getByRole('tab', { name: 'Demo Trail Guide · Card' }).click();
       const security = page.getByRole('region', { name: 'Security' });
       await security.getByLabel('Token', { exact: true }).fill('any-member-token');
-      await lens.screenshots('card-security');
       await page.keyboard.press('Enter');
+      await page.getByRole('region', { name: 'Capabilities' }).scrollIntoViewIfNeeded();
+      await lens.screenshots('card-security');
       await section('Extended');
       await expect(page.getByRole('region', { name: 'Against the public card' })).toContainText(/added\s*\/skills\//);
       await lens.screenshots('card-extended');

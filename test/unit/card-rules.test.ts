@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { Served } from '../../shared/card/card-report';
 import { checkCard, type CheckOptions } from '../../shared/card/check-card';
+import { checkExtendedServing } from '../../shared/card/checks/check-serving';
+import type { Header } from '../../shared/protocol/wire';
 import { card03, card10, rpcAt, SKILL } from '../support/cards';
 
 type Case = object | [object, CheckOptions];
@@ -275,4 +277,18 @@ test('a card from before the final 1.0 is told what each client lacks', async ()
     { version: '0.3', usable: 'no', reason: 'It needs "url", which the card lacks.' },
   ]);
   expect(findings).toMatchObject([{ rule: 'card/required-field', pointer: '/supportedInterfaces/0/protocolVersion' }]);
+});
+
+test('extended-card/no-cache-headers fires only where a cache could keep the reply', () => {
+  const fired = (url: string, binding: 'rest' | 'jsonrpc', headers: Header[] = []) => {
+    const rules: string[] = [];
+    checkExtendedServing({ url, binding, version: '1.0' }, headers, (rule) => rules.push(rule));
+    return rules;
+  };
+  expect(fired(PUBLIC, 'rest')).toEqual(['extended-card/no-cache-headers']);
+  expect([
+    fired(PUBLIC, 'rest', [['Cache-Control', 'private']]),
+    fired(PUBLIC, 'jsonrpc'),
+    fired(LOCAL, 'rest'),
+  ]).toEqual([[], [], []]);
 });

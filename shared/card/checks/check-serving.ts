@@ -1,3 +1,4 @@
+import { headerValue, type Endpoint, type Header } from '../../protocol/wire';
 import type { Report } from '../../rules/finding';
 import type { Served } from '../card-report';
 import { isLoopbackHost } from '../hosts';
@@ -13,4 +14,12 @@ export function checkServing(served: Served, generation: Generation, report: Rep
     report('card/no-max-age', 'The card is served without Cache-Control: max-age.');
   }
   if (!served.etag) report('card/no-etag', 'The card is served without an ETag.');
+}
+
+/** Only HTTP+JSON fetches the extended card with a GET, which a cache might keep. */
+export function checkExtendedServing({ url, binding, version }: Endpoint, headers: Header[], report: Report): void {
+  if (binding !== 'rest' || version !== '1.0' || isLoopbackHost(new URL(url).hostname)) return;
+  if (headerValue(headers, 'cache-control') === undefined) {
+    report('extended-card/no-cache-headers', 'The extended card is served without Cache-Control.');
+  }
 }
