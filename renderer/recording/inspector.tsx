@@ -2,6 +2,7 @@ import { MousePointerClick } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../../shared/format';
+import { parseJson, stringifyJson } from '../../shared/json/json';
 import type { CallError } from '../../shared/protocol/wire';
 import type { EventDetail } from '../../shared/recording/views';
 import { ruleOf } from '../../shared/rules/catalogue';
@@ -24,6 +25,9 @@ import {
 import { ContentsView } from './contents-view';
 import type { InspectorView, PaneStore, Selection } from './pane-state';
 import styles from './recording.module.css';
+
+/** Characters of an error. The Event and Raw tabs have the whole. */
+const MOST_SHOWN = 20_000;
 
 const TABS = [
   { id: 'preview', label: 'Preview' },
@@ -161,12 +165,16 @@ function TaskAt({ recordingId, detail }: { recordingId: string; detail: EventDet
   );
 }
 
+function indented(json: string): string {
+  return json.length > MOST_SHOWN ? `${json.slice(0, MOST_SHOWN)}…` : stringifyJson(parseJson(json), 2);
+}
+
 export function ErrorDetails({ error }: { error: CallError }): ReactNode {
   return (
     <KeyValue
       rows={[
         ['Error', <UntrustedText key="name" text={error.name} />],
-        ['Says', <UntrustedText key="message" text={error.message.slice(0, 20_000)} />],
+        ['Says', <UntrustedText key="message" text={error.message.slice(0, MOST_SHOWN)} />],
         ['JSON-RPC code', error.code],
         ['HTTP status', error.httpStatus],
         ['gRPC status', error.grpcStatus],
@@ -174,9 +182,9 @@ export function ErrorDetails({ error }: { error: CallError }): ReactNode {
         [
           'Details',
           error.details && (
-            <code>
-              <UntrustedText text={error.details.slice(0, 20_000)} />
-            </code>
+            <pre className={styles.details}>
+              <UntrustedText text={indented(error.details)} />
+            </pre>
           ),
         ],
       ]}

@@ -43,7 +43,8 @@ export function TimelineRow({ row, mixed, onToggle }: TimelineRowProps): ReactNo
       </span>
     );
   const { kind, source, finding, mark } = row;
-  const { icon: Icon, tone } = LOOKS[kind] ?? { icon: source === 'push' ? Webhook : ArrowLeft, tone: 'neutral' };
+  const { icon, tone } = LOOKS[kind] ?? { icon: ArrowLeft, tone: 'neutral' };
+  const Icon = source === 'push' && icon === ArrowLeft ? Webhook : icon;
   const run = row.count > 1 && !row.nested;
   const Chevron = row.expanded ? ChevronDown : ChevronRight;
   return (

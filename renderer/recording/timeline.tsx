@@ -25,7 +25,7 @@ function latestAnswer(rows: Row[]): Row | undefined {
       rows.findLastIndex((row) => row.kind === 'request'),
     ),
   );
-  const outer = lastCall.filter((row) => !row.nested && row.source !== 'push');
+  const outer = lastCall.filter((row) => !row.nested && !row.mark);
   return (
     outer.findLast(
       (row) => ANSWERS.has(row.kind) || (isStopped(row.state) && row.state !== 'completed' && row.title),

@@ -49,7 +49,7 @@ export const Wire = memo(function Wire({ recordingId, agent, store }: WireProps)
         >
           {(item) => (
             <>
-              <code className="muted">{formatDuration(item.timing.start)}</code>
+              <code className={styles.when}>{formatDuration(item.timing.start)}</code>
               <span className="truncate">{item.operation ?? item.request.method}</span>
               <span className="grow truncate muted">
                 {item.request.source}
