@@ -14,7 +14,7 @@ import { overridesToCardOrigin } from '../../shared/card/overrides';
 import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
 import { parseJson, stringifyJson } from '../../shared/json/json';
-import type { Header, Version } from '../../shared/protocol/wire';
+import { headerValue, type Header, type Version } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { RequestOptions } from '../options';
@@ -68,18 +68,21 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
   );
   const checking = { keys: keys.flat(), anyOrigin: options.fetchKeys, signal: fetching.signal };
 
-  const document = await agents.read(input, fetching);
+  // A server may give each version its own card, and only the one for 1.0 is held.
+  const askedAsLegacy = !(headerValue(fetching.headers ?? [], 'A2A-Version') ?? '1.0').startsWith('1');
+  const document = await agents.read(input, { ...fetching, force: fetching.force || askedAsLegacy });
   if (catalogueItems(parseDocument(document.text, document.address, 'usage'))) {
     const entries = listCatalogue(document);
     return options.json ? printJson({ catalogue: entries, findings: [] }) : printCatalogue(entries);
   }
-  let held = await withLegacyCard(core, await agents.keep(document), fetching);
+  let held: HeldCard =
+    askedAsLegacy && document.served ? document : await withLegacyCard(core, await agents.keep(document), fetching);
   if (options.callsGoTo !== undefined) {
     held = { ...held, overrides: overridesFor(held, options.callsGoTo) };
     await agents.setOverrides(held.address, held.overrides!);
   }
 
-  let view = await inspectCard(core, held, checking);
+  let view = await inspectCard(core, held, { ...checking, askedAsLegacy });
   let comparison: Comparison | undefined;
   const compare = (title: string, before: string, note?: string): void => {
     comparison = { title, note, changes: diffCards(...comparable(before, view.agent.card)) };

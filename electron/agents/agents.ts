@@ -86,8 +86,8 @@ export class Agents {
     return { address, text };
   }
 
-  /** Keys are fetched again whenever the user asks for the card, so that a revoked one is noticed. */
-  async keep(document: Document, keepKeys = false): Promise<HeldCard> {
+  /** What was fetched along with a card, such as keys, is dropped unless the card was read only for a call. */
+  async keep(document: Document, forCall = false): Promise<HeldCard> {
     const { address, text, served } = document;
     const what = address.startsWith(PASTED) ? 'The pasted text' : address;
     const json = parseDocument(text, what, 'usage');
@@ -101,8 +101,8 @@ export class Agents {
       return {
         ...document,
         overrides: old?.overrides,
-        keySets: keepKeys && !changed ? old?.keySets : undefined,
-        legacyText: changed ? undefined : old?.legacyText,
+        keySets: forCall && !changed ? old?.keySets : undefined,
+        legacyText: forCall ? old?.legacyText : undefined,
         previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
       };
     });

@@ -1,6 +1,6 @@
 import { readRoutes } from '../../shared/card/agent';
 import type { CardReport, CardView } from '../../shared/card/card-report';
-import { checkCard } from '../../shared/card/check-card';
+import { checkCard, type CheckOptions } from '../../shared/card/check-card';
 import { Located } from '../../shared/card/located';
 import { describeRelease, readInterfaces } from '../../shared/card/read-interfaces';
 import { parseJson } from '../../shared/json/json';
@@ -11,6 +11,8 @@ import type { HeldCard } from './card-store';
 import { askAgent, readReply, type FetchOptions } from './discover-card';
 import { listTrustedKeys } from './trusted-keys';
 
+type InspectOptions = KeyOptions & Pick<CheckOptions, 'askedAsLegacy'> & { masked?: boolean };
+
 const MASKED = 'The saved copy has a secret masked, so its signatures cannot be checked. Refresh the card.';
 
 /** Checks a card of this agent: the one that is held, an edited copy or the extended one. */
@@ -18,7 +20,7 @@ export async function reportOn(
   core: Core,
   held: HeldCard,
   text: string,
-  options: KeyOptions & { masked?: boolean } = {},
+  options: InspectOptions = {},
 ): Promise<CardReport> {
   const isHeld = text === held.text;
   const masked = options.masked ?? (isHeld && held.masked);
@@ -26,7 +28,8 @@ export async function reportOn(
   const report = await checkCard(text, {
     cardUrl: held.served?.url,
     served: isHeld ? held.served : undefined,
-    legacyText: isHeld ? held.legacyText : undefined,
+    legacyText: held.legacyText,
+    askedAsLegacy: options.askedAsLegacy,
     keys: masked || signatures.length === 0 ? undefined : keySources(core, held, await listTrustedKeys(core), options),
     isKnownSecret: (value) => core.secrets.appearsIn(value) || (!!masked && value.includes('*'.repeat(8))),
   });
@@ -38,7 +41,7 @@ export async function reportOn(
 }
 
 /** Checks the card that is held, and keeps any keys that this had to fetch. */
-export async function inspectCard(core: Core, held: HeldCard, options?: KeyOptions): Promise<CardView> {
+export async function inspectCard(core: Core, held: HeldCard, options?: InspectOptions): Promise<CardView> {
   const { address, text, served, previous, overrides, keySets } = held;
   const report = await reportOn(core, held, text, options);
   if (held.keySets !== keySets) await core.agents.store.update(address, { keySets: held.keySets });

@@ -19,6 +19,8 @@ export interface CheckOptions {
   served?: Served;
   /** The card that the server gives to 0.3 clients, where that is another one. */
   legacyText?: string;
+  /** The card was served to a 0.3 client, so 1.0 members in it do not make it a 1.0 card. */
+  askedAsLegacy?: boolean;
   /** Without it, signatures are not checked. */
   keys?: KeySources;
   isKnownSecret?(text: string): boolean;
@@ -50,7 +52,8 @@ export class CardFindings {
 export async function checkCard(text: string, options: CheckOptions = {}): Promise<CardReport> {
   const { cardUrl, served, legacyText, keys, isKnownSecret = () => false } = options;
   const card = new Located(parseJson(text));
-  const generation = generationOf(card);
+  const forLegacy = options.askedAsLegacy && card.get('url').present && generationOf(card) === '1.0';
+  const generation = forLegacy ? '0.3' : generationOf(card);
   const findings = new CardFindings();
   const { report } = findings;
 
@@ -92,5 +95,9 @@ export async function checkCard(text: string, options: CheckOptions = {}): Promi
     signed = await verifySignatures(text, keys, report);
   }
   const clients = judgeClients(card, legacyText ? new Located(parseJson(legacyText)) : card);
-  return { findings: findings.list(), clients, ...signed };
+  return {
+    findings: findings.list(),
+    clients: clients.filter(({ version }) => !forLegacy || version === '0.3'),
+    ...signed,
+  };
 }

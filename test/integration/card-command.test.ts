@@ -5,6 +5,7 @@ import { CARD_PATH } from '../../shared/card/address';
 import { card03, card10, createSigner, rpcAt, startSite } from '../support/cards';
 import { runCli } from '../support/cli';
 import { closing, scratchFolder } from '../support/core';
+import { startSdkAgent } from '../support/sdk-agent';
 
 function fileWith(content: unknown): string {
   const path = join(scratchFolder(), 'file.json');
@@ -70,4 +71,13 @@ test('warns before sending to a JSON-RPC URL that ends in a REST operation', asy
   const site = closing(await startSite());
   site.pages[CARD_PATH] = { body: card03({ url: `${site.url}/v1/message:stream` }) };
   expect((await runCli(['send', site.url, 'hello'])).stderr).toContain('The JSON-RPC URL ends in /v1/message:stream');
+});
+
+test('the card for 0.3 clients is checked as 0.3, and is not taken for a change', async () => {
+  const card = { securitySchemes: { staff: { httpAuthSecurityScheme: { scheme: 'Bearer' } } } };
+  const { url } = closing(await startSdkAgent({ card }));
+  const home = scratchFolder();
+  const legacy = (await runCli(['card', url, '--json', '--protocol', '0.3'], { home })).json;
+  expect(legacy).toMatchObject({ findings: [], clients: [{ version: '0.3', usable: 'yes' }] });
+  expect((await runCli(['card', url, '--json'], { home })).json).not.toHaveProperty('changes');
 });
