@@ -78,6 +78,9 @@ test('the card for 0.3 clients is checked as 0.3, and is not taken for a change'
   const { url } = closing(await startSdkAgent({ card }));
   const home = scratchFolder();
   const legacy = (await runCli(['card', url, '--json', '--protocol', '0.3'], { home })).json;
-  expect(legacy).toMatchObject({ findings: [], clients: [{ version: '0.3', usable: 'yes' }] });
+  expect(legacy).toMatchObject({
+    findings: [{ rule: 'card/main-interface-unlisted' }],
+    clients: [{ version: '0.3', usable: 'yes' }],
+  });
   expect((await runCli(['card', url, '--json'], { home })).json).not.toHaveProperty('changes');
 });
