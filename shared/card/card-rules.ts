@@ -1,7 +1,7 @@
 import { passive, type Rules } from '../rules/catalogue/rule';
 
 /** The rules on a card, its signatures and the extended card that need no probe. */
-export const CARD_RULES: Rules = {
+export const CARD_RULES = {
   'card/unavailable': passive('error', 'both', '§8.1, §14.3; 0.3§5.1', {
     title: 'No card can be read',
     why: 'Without the card a client cannot learn where the agent listens or what it speaks.',
@@ -182,4 +182,4 @@ export const CARD_RULES: Rules = {
     why: 'A cache may keep a card that was meant for one client.',
     fix: 'Send Cache-Control, such as “private, max-age=300”.',
   }),
-};
+} satisfies Rules;

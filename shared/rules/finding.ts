@@ -1,4 +1,6 @@
-export type RuleId = `${string}/${string}`;
+import type { RuleId } from './catalogue';
+
+export type { RuleId };
 export type Level = 'error' | 'warning' | 'info';
 
 /** Says that a rule fired. `message` is one sentence on what happened; `pointer` is into the JSON as received. */

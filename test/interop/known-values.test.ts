@@ -21,9 +21,11 @@ describe('a Python 1.1.2 agent that offers only 1.0 JSON-RPC', () => {
     expect(json.findings).toMatchObject([{ rule: 'client/version-header', message: expect.stringContaining('0.3') }]);
   });
 
-  test('answers -32601 to message/send', async () => {
+  test('answers -32601 to message/send, which a finding explains', async () => {
     const { status, json } = await runCli(['send', agent.url, 'hi', '--protocol', '0.3', '--mode', 'wait', '--json']);
     expect([status, json.error]).toMatchObject([1, { name: 'MethodNotFoundError', code: -32601 }]);
+    const message = 'The request uses the 0.3 method message/send, but the card offers only 1.0 on JSON-RPC.';
+    expect(json.findings).toMatchObject([{ rule: 'client/undeclared-version', message }]);
   });
 });
 

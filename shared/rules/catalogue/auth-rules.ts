@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const AUTH_RULES: Rules = {
+export const AUTH_RULES = {
   'auth/not-enforced': active('error', 'both', '§7.4; 0.3§4.4', {
     title: 'Sign-in not enforced',
     why: 'The card says that the agent is protected, but anyone can call it.',
@@ -36,4 +36,4 @@ export const AUTH_RULES: Rules = {
     why: 'The client cannot ask about the request or turn it down.',
     fix: 'Accept messages to a task that is in auth-required.',
   }),
-};
+} satisfies Rules;

@@ -1,10 +1,15 @@
 import { passive, type Rules } from './rule';
 
-export const CLIENT_RULES: Rules = {
+export const CLIENT_RULES = {
   'client/version-header': passive('error', 'both', '§3.6.1, §14.2.1', {
     title: 'Version header does not fit',
     why: 'Agents choose how to read a request by this header, and take its absence to mean 0.3.',
     fix: 'Send A2A-Version: 1.0 with 1.0 methods, and no such header with 0.3 methods.',
+  }),
+  'client/undeclared-version': passive('warning', 'both', '§3.6.3, §8.3.2; 0.3§5.6.3', {
+    title: 'Version not in the card',
+    why: 'Each version has its own methods and routes, and an agent need serve only those that its card lists.',
+    fix: "Speak a version that the card lists, or turn on the SDK's layer for the other one and list it too.",
   }),
   'client/service-parameter': passive('error', '1.0', '§9.2, §10.2, §11.2', {
     title: 'Header sent in the body',
@@ -31,4 +36,4 @@ export const CLIENT_RULES: Rules = {
     why: "Task data and the webhook's secret would travel in the clear.",
     fix: 'Give the webhook an HTTPS address, through a tunnel if need be.',
   }),
-};
+} satisfies Rules;

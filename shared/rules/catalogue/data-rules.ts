@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const DATA_RULES: Rules = {
+export const DATA_RULES = {
   'data/invalid-encoding': passive('error', 'both', '§10.1, §14.1.1; 0.3§3.2', {
     title: 'Unreadable body',
     why: 'The other side fails in its parser, usually with a message that hides the cause.',
@@ -101,4 +101,4 @@ export const DATA_RULES: Rules = {
     why: 'Clients that drop repeats by id will lose the second message.',
     fix: 'Make a new id for each message.',
   }),
-};
+} satisfies Rules;

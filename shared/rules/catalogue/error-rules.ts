@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const ERROR_RULES: Rules = {
+export const ERROR_RULES = {
   'error/shape': passive('error', 'both', '§3.3.2, §9.5, §11.6; 0.3§6.12', {
     title: 'Malformed error',
     why: 'Clients fail while parsing the error, and the real cause never reaches the user.',
@@ -66,4 +66,4 @@ export const ERROR_RULES: Rules = {
     why: 'Clients count on the core operations and on whatever the card declares.',
     fix: "Serve the operation, or correct the card's version and capabilities.",
   }),
-};
+} satisfies Rules;

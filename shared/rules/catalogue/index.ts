@@ -1,5 +1,4 @@
 import { CARD_RULES } from '../../card/card-rules';
-import type { RuleId } from '../finding';
 import { AUTH_RULES } from './auth-rules';
 import { CLIENT_RULES } from './client-rules';
 import { DATA_RULES } from './data-rules';
@@ -8,11 +7,11 @@ import { PUSH_RULES } from './push-rules';
 import { STREAM_RULES } from './stream-rules';
 import { TASK_RULES } from './task-rules';
 import { TRANSPORT_RULES } from './transport-rules';
-import type { Rule, Rules } from './rule';
+import type { Rule } from './rule';
 
 export type { Rule };
 
-export const RULES: Rules = {
+export const RULES = {
   ...CARD_RULES,
   ...TRANSPORT_RULES,
   ...DATA_RULES,
@@ -24,8 +23,12 @@ export const RULES: Rules = {
   ...CLIENT_RULES,
 };
 
+export type RuleId = keyof typeof RULES;
+
+export function isRuleId(text: string): text is RuleId {
+  return Object.hasOwn(RULES, text);
+}
+
 export function ruleOf(id: RuleId): Rule {
-  const rule = RULES[id];
-  if (!rule) throw new Error(`The catalogue has no rule ${id}.`);
-  return rule;
+  return RULES[id];
 }

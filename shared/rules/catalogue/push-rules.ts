@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const PUSH_RULES: Rules = {
+export const PUSH_RULES = {
   'push/create-result': passive('error', 'both', '§3.1.7; 0.3§7.5', {
     title: 'New config is incomplete',
     why: "The client needs the config's id to fetch or delete it.",
@@ -76,4 +76,4 @@ export const PUSH_RULES: Rules = {
     why: 'Any client could make the agent send requests into its own network.',
     fix: 'Refuse webhook URLs that lead to loopback, private or link-local addresses.',
   }),
-};
+} satisfies Rules;

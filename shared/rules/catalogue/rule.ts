@@ -1,12 +1,13 @@
 import { VERSIONS, type Version } from '../../protocol/wire';
-import type { Level, RuleId } from '../finding';
+import { citation } from '../citation';
+import type { Level } from '../finding';
 
 export interface Rule {
   level: Level;
   versions: readonly Version[];
   /** A passive rule needs only ordinary traffic; an active one needs a probe. */
   mode: 'passive' | 'active';
-  /** `§n` is in specification 1.0.1, and `0.3§n` in 0.3.0. */
+  /** Such as "§3.1.2 of 1.0; §6.1 of 0.3". */
   clause: string;
   title: string;
   /** Why a client will care. */
@@ -14,7 +15,7 @@ export interface Rule {
   fix: string;
 }
 
-export type Rules = Record<RuleId, Rule>;
+export type Rules = Record<`${string}/${string}`, Rule>;
 
 function ruleIn(mode: Rule['mode']) {
   return (
@@ -26,7 +27,7 @@ function ruleIn(mode: Rule['mode']) {
     level,
     versions: version === 'both' ? VERSIONS : [version],
     mode,
-    clause,
+    clause: citation(clause),
     ...words,
   });
 }

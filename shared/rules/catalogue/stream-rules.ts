@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const STREAM_RULES: Rules = {
+export const STREAM_RULES = {
   'stream/content-type': passive('error', 'both', '§9.4.2, §11.7; 0.3§3.3', {
     title: 'Not an event stream',
     why: 'SSE clients refuse any other media type, and proxies may hold the body back until it ends.',
@@ -56,6 +56,11 @@ export const STREAM_RULES: Rules = {
     why: 'If the events were reordered, clients end up showing an older state. It may also be two clocks.',
     fix: 'Send events in the order that they were made, stamped by one clock.',
   }),
+  'stream/buffered': passive('warning', 'both', '§3.1.2, §3.5.2; 0.3§3.3', {
+    title: 'Stream seems to be buffered',
+    why: 'The user sees nothing until the end, and clients with an idle timeout give up on a task that is working.',
+    fix: 'Flush after each event, and turn off buffering and compression for it in any proxy (X-Accel-Buffering: no for nginx).',
+  }),
   'stream/final-missing': passive('warning', '0.3', '0.3§7.2.2', {
     title: 'No final event',
     why: '0.3 clients look for "final" to tell a finished exchange from a dropped connection.',
@@ -91,4 +96,4 @@ export const STREAM_RULES: Rules = {
     why: 'A client that lost its stream has no way back in.',
     fix: 'Accept a subscription to any task that has not finished, also while it waits for input.',
   }),
-};
+} satisfies Rules;

@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const TASK_RULES: Rules = {
+export const TASK_RULES = {
   'send/result-shape': passive('error', 'both', '§3.1.1; 0.3§7.1', {
     title: 'Reply is not a Task or Message',
     why: 'Clients cannot find the answer, and report an empty or invalid response.',
@@ -181,4 +181,4 @@ export const TASK_RULES: Rules = {
     why: 'A client that waits for lastChunk takes the artifact as cut short.',
     fix: 'Set lastChunk on the final chunk before the task completes.',
   }),
-};
+} satisfies Rules;

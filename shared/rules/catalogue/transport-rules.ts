@@ -1,6 +1,6 @@
 import { active, passive, type Rules } from './rule';
 
-export const TRANSPORT_RULES: Rules = {
+export const TRANSPORT_RULES = {
   'transport/no-tls': passive('error', 'both', '§7.1, §10.1; 0.3§4.1', {
     title: 'No TLS',
     why: 'Messages and credentials can be read and changed on the way, and careful clients refuse to connect.',
@@ -20,6 +20,11 @@ export const TRANSPORT_RULES: Rules = {
     title: 'No HSTS header',
     why: 'A browser that follows an http:// link to this host can be intercepted.',
     fix: 'Add Strict-Transport-Security to HTTPS replies.',
+  }),
+  'card/interface-mismatch': passive('error', 'both', '§8.3.1; 0.3§5.6.2', {
+    title: 'Interface is not as declared',
+    why: 'Clients take the address, binding and version from the card, so each of them fails in the same way.',
+    fix: 'Make the card say what is really served at this address. Check SDK defaults, and what a gateway rewrites.',
   }),
   'jsonrpc/bad-envelope': passive('error', 'both', '§9.1; 0.3§6.11.2', {
     title: 'Not a JSON-RPC response',
@@ -111,4 +116,4 @@ export const TRANSPORT_RULES: Rules = {
     why: 'Without the header, a client cannot tell whether the extension was applied.',
     fix: "List the activated extensions in the reply's A2A-Extensions header (X-A2A-Extensions in 0.3).",
   }),
-};
+} satisfies Rules;

@@ -1,6 +1,7 @@
 import { watchCard } from '../../card/watch-card';
 import type { WatcherFactory } from '../watcher';
 import { watchArtifacts } from './watch-artifacts';
+import { watchBuffering } from './watch-buffering';
 import { watchCapabilities } from './watch-capabilities';
 import { watchHttp } from './watch-http';
 import { watchLists } from './watch-lists';
@@ -14,6 +15,7 @@ export const WATCHERS: WatcherFactory[] = [
   watchCard,
   watchCapabilities,
   watchStreams,
+  watchBuffering,
   watchTasks,
   watchArtifacts,
   watchMessages,

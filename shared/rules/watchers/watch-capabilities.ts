@@ -1,10 +1,12 @@
 import type { Card } from '../../card/card';
 import { readCard } from '../../card/read-card';
 import { readAgent } from '../../card/agent';
+import { httpUrl } from '../../card/hosts';
+import { nameOnWire, statedVersion, whatIsUnknown } from '../../doctor/symptoms';
 import type { Exchange } from '../../fold/exchange';
 import type { SendMessageRequest } from '../../protocol/model';
 import { OPERATION_INFO } from '../../protocol/operations';
-import { headerValue, type Endpoint } from '../../protocol/wire';
+import { BINDING_LABELS, type CallError, type Endpoint, type Operation } from '../../protocol/wire';
 import { extensionsIn } from '../../views/extensions-in';
 import type { WatcherFactory } from '../watcher';
 
@@ -14,13 +16,45 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
   if (!text) return {};
   const { capabilities }: Card = readCard(text);
   let endpoints: Endpoint[] | undefined;
+  /** The bindings and versions, such as `rest 0.3`, on which the agent has understood a request. */
+  const spoken = new Set<string>();
 
-  /** False for a request that the user has bent, whose refusal is no fault of the agent's. */
-  function isAsDeclared({ call, request }: Exchange): boolean {
-    endpoints ??= readAgent({ address: info.agent, text: text! }).endpoints;
-    const version = headerValue(request.headers, 'a2a-version') ?? '0.3';
-    const declared = endpoints.some((each) => each.binding === call!.binding && each.version === call!.version);
-    return declared && !request.edited && version === call!.version;
+  function checkRefusal(exchange: Exchange, operation: Operation, error: CallError): void {
+    const { binding, version, baseUrl } = exchange.call!;
+    const { request } = exchange;
+    // A request that the user has bent is no fault of the agent's, and has a finding of its own.
+    if (statedVersion(request) !== version) return;
+    endpoints ??= readAgent({ address: info.agent, text: text!, cardUrl: httpUrl(info.agent)?.href }).endpoints;
+    const offered = endpoints.filter((each) => each.binding === binding);
+    const declared = offered.find((each) => each.version === version);
+    const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, binding);
+    const asked = `the ${version} ${nameOnWire(binding, version, operation)}`;
+    if (!declared) {
+      if (!unknown || !offered[0]) return;
+      const only = `${offered[0].version} on ${BINDING_LABELS[binding]}`;
+      return report('client/undeclared-version', `The request uses ${asked}, but the card offers only ${only}.`);
+    }
+    if (request.edited || (request.tenant || undefined) !== declared.tenant) return;
+
+    const { capability, returns } = OPERATION_INFO[operation];
+    const promised = !capability || capabilities[capability];
+    // Every agent takes messages, so one that knows no such call speaks something else.
+    if (unknown && returns === 'payload' && operation !== 'SubscribeToTask') {
+      if (!promised || !request.cardPointer) return;
+      const seen = {
+        method: `${asked} is unknown there`,
+        version: 'the agent refuses that version',
+        address: `${baseUrl} answers ${error.httpStatus} to ${asked}`,
+      }[unknown];
+      const claim = `The card declares ${BINDING_LABELS[binding]} ${version} at ${request.cardPointer}`;
+      report('card/interface-mismatch', `${claim}, but ${seen}.`);
+    } else if (
+      error.name === 'MethodNotFoundError'
+        ? promised
+        : error.name === 'PushNotificationNotSupportedError' && capabilities.pushNotifications
+    ) {
+      report('capability/operation-missing', `The card offers ${operation}, but the agent answers ${error.name}.`);
+    }
   }
 
   return {
@@ -37,16 +71,11 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
       }
     },
 
-    reply(exchange, { error }) {
-      const operation = exchange.call?.operation;
-      if (!error || !operation) return;
-      const { capability } = OPERATION_INFO[operation];
-      const unknown = error.name === 'MethodNotFoundError' || error.name === 'PushNotificationNotSupportedError';
-      const offered =
-        error.name === 'MethodNotFoundError' ? !capability || capabilities[capability] : capabilities.pushNotifications;
-      if (unknown && offered && isAsDeclared(exchange)) {
-        report('capability/operation-missing', `The card offers ${operation}, but the agent answers ${error.name}.`);
-      }
+    reply(exchange, { error, problem }) {
+      const { call, replies } = exchange;
+      if (!call?.operation) return;
+      if (error) checkRefusal(exchange, call.operation, error);
+      else if (replies === 0 && !problem) spoken.add(`${call.binding} ${call.version}`);
     },
 
     end({ call, request, response, trailers = [], error, replies }) {
