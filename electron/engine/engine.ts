@@ -1,4 +1,4 @@
-import type { Api } from '../../shared/api';
+import type { Api, EngineEvents } from '../../shared/api';
 import type { Handlers, Method } from '../../shared/api/method';
 import { UserError } from '../../shared/user-error';
 import { invokeInWorker } from '../recorder/worker-link';
@@ -45,9 +45,14 @@ export function createEngine({ workerUrl, ...options }: EngineOptions): Engine {
   });
   const loaded = new Map<string, Promise<Record<string, (input: unknown) => unknown>>>();
   const declarations = import('../../shared/api');
+  // The store opens before any page listens, so what it has to say is said again at the first call.
+  const earlyNotices: EngineEvents['storageNotice'][] = [];
+  const stopHolding = core.on('storageNotice', (notice) => earlyNotices.push(notice));
   keepHouse(core);
 
   async function invoke(group: string, name: string, input: unknown): Promise<unknown> {
+    stopHolding();
+    for (const notice of earlyNotices.splice(0)) core.emit('storageNotice', notice);
     const groups: Record<string, Record<string, Method>> = (await declarations).api;
     if (!Object.hasOwn(groups, group) || !Object.hasOwn(groups[group]!, name)) {
       throw new UserError(`The engine has no method ${group}.${name}.`, 'usage');

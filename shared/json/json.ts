@@ -67,8 +67,13 @@ function withExactNumbers(plain: Json, exact: unknown): Json {
 
 /** `JSON.stringify` that writes an ExactNumber as its digits. Use it for anything that came from `parseJson`. */
 export function stringifyJson(value: unknown, indent?: number): string {
+  return keepingDigits(() => JSON.stringify(value, null, indent));
+}
+
+/** The same for any other serializer that honours `toJSON`. */
+export function keepingDigits(serialize: () => string): string {
   const before = markedNumbers;
-  const text = JSON.stringify(value, null, indent);
+  const text = serialize();
   return markedNumbers === before ? text : text.replace(MARKED_NUMBER, '$1');
 }
 

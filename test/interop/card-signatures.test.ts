@@ -75,3 +75,9 @@ test('Python 0.3 leaves its defaults unsigned', async () => {
     '/securitySchemes/staff/type',
   ]);
 });
+
+test.each(['python', 'python-1.1.2'] as const)("%s's spelling of numbers is not taken for tampering", async (sdk) => {
+  const extensions = [{ uri: 'urn:tides:v1', params: { stations: 5, tolerance: 1e-7 } }];
+  const result = await signedBy(sdk, card10({ capabilities: { extensions } }));
+  expect(result).toMatchObject({ verdict: expect.stringMatching(/trusted|non-standard/), unsigned: [], tampered });
+});

@@ -1,5 +1,5 @@
 import canonicalize from 'canonicalize';
-import { isJsonObject, type Json, type JsonObject } from '../../json/json';
+import { isJsonObject, keepingDigits, parseJson, type Json, type JsonObject } from '../../json/json';
 import { TABLE_1_0 } from '../../protocol/generated/tables';
 import type { FieldSpec } from '../../protocol/schema/table';
 import { Located } from '../located';
@@ -22,6 +22,9 @@ export function signedForms(cardText: string): SignedForm[] {
   const read = (reading: Reading): JsonObject => withoutDefaults(card, 'AgentCard', reading);
   const known = once(() => read({ dropUnknown: true }));
   const pruned = once(() => prune(known()));
+  // Python writes 5.0 and 1e-07 where RFC 8785 has 5 and 1e-7, in what it signs as in what it serves.
+  const spelled = once(() => ({ ...(parseJson(cardText) as JsonObject), signatures: undefined }));
+  const escaped = (): Covered => prune(withoutDefaults(spelled(), 'AgentCard', { dropUnknown: true }));
   const schemeless = (): Covered => prune({ ...known(), securitySchemes: undefined });
   return [
     form('specification', 'the specification’s form', () => read({})),
@@ -30,8 +33,14 @@ export function signedForms(cardText: string): SignedForm[] {
     form('known-fields', 'the form that drops fields outside the 1.0 schema', known),
     form('pruned', 'the form of the JavaScript and Python SDKs, which drops every empty value', pruned),
     form('escaped', 'the Python SDK’s form, which escapes non-ASCII text and drops every empty value', pruned, true),
+    form(
+      'escaped',
+      'the Python SDK’s form, which has its own spelling of numbers and drops every empty value',
+      escaped,
+      true,
+    ),
     form('schemeless', 'the JavaScript SDK’s form for a typed card, which loses securitySchemes', schemeless),
-    form('python-0.3', 'the form of the Python SDK for 0.3', () => prune(withoutPythonDefaults(card)), true),
+    form('python-0.3', 'the form of the Python SDK for 0.3', () => prune(withoutPythonDefaults(spelled())), true),
   ];
 }
 
@@ -46,7 +55,7 @@ function form(id: SignedForm['id'], name: string, cover: () => Covered, asciiOnl
   const covered = once(cover);
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const payload = once(() => {
-    const text = canonicalize(withoutHoles(covered() ?? {}))!;
+    const text = keepingDigits(() => canonicalize(withoutHoles(covered() ?? {}))!);
     return asciiOnly ? text.replace(/[\u007f-\uffff]/g, escape) : text;
   });
   return {
