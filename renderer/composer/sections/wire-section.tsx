@@ -1,9 +1,10 @@
 import { Cable } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { CallPreview, WireText } from '../../../shared/api/calls';
+import { useAgents } from '../../app/agent-store';
 import { CodeEditor } from '../../editor/code-editor';
 import { host } from '../../host/host';
-import { classes, EmptyState, Loading, usePull } from '../../ui';
+import { Button, classes, EmptyState, Loading, usePull } from '../../ui';
 import { withFilesInlined } from '../attached-files';
 import styles from '../composer.module.css';
 import { fileTokensIn } from '../draft/file-tokens';
@@ -13,8 +14,10 @@ import { requestData } from '../request-data';
 import { requestOfTab } from '../send-request';
 import { useComposer } from '../use-composer';
 
-async function previewOf(tabId: string): Promise<CallPreview> {
+/** Null when it would take a request for a card. An address that is still being typed must not be called. */
+async function previewOf(tabId: string, mayFetchCard: boolean): Promise<CallPreview | null> {
   const request = await requestOfTab(tabId);
+  if (!mayFetchCard && !useAgents.getState().agents.some(({ address }) => address === request.agent)) return null;
   // Encoded a second time, a token could not be told from a file.
   return host.engine.calls.preview(request.base64FileBytes ? await withFilesInlined(request) : request);
 }
@@ -22,9 +25,21 @@ async function previewOf(tabId: string): Promise<CallPreview> {
 /** The request as it would leave. The first keystroke makes it the user's own, to be sent as it is. */
 export function WireSection(): ReactNode {
   const { draft, tabId, update } = useComposer();
-  const key = { ...draft, wire: undefined, edited: Boolean(draft.wire), fresh: requestData(tabId)?.fresh };
-  const preview = usePull(key, () => previewOf(tabId), { keep: true, on: { authChanged: true, historyChanged: true } });
+  const [agreed, setAgreed] = useState<string>();
+  const key = { ...draft, agreed, wire: undefined, edited: Boolean(draft.wire), fresh: requestData(tabId)?.fresh };
+  const preview = usePull(key, () => previewOf(tabId, agreed === draft.agent), {
+    keep: true,
+    on: { authChanged: true, historyChanged: true },
+  });
   const wire = draft.wire ?? preview.data?.wire;
+  if (!wire && preview.data === null) {
+    const build = <Button onClick={() => setAgreed(draft.agent)}>Show the request</Button>;
+    return (
+      <EmptyState icon={Cable} title="This agent’s card has not been read" actions={build}>
+        The request depends on it, so showing the request may call the address.
+      </EmptyState>
+    );
+  }
   if (!wire && !preview.error) return <Loading />;
   if (!wire) {
     return (
