@@ -2,6 +2,7 @@ import { startDemoAgent } from '../../electron/demo/demo-agent';
 import { seriousViolations } from '../support/accessibility';
 import { ComposerPage } from '../support/composer-page';
 import { expect, test } from '../support/window';
+import { Workspace } from '../support/workspace';
 
 let demo: Awaited<ReturnType<typeof startDemoAgent>>;
 test.beforeEach(async () => {
@@ -104,9 +105,8 @@ test('the task browser filters, pages, follows and cancels, while streams run si
   const slowId = await tab.taskId();
 
   async function browse(): Promise<void> {
-    await page.keyboard.press('ControlOrMeta+k');
-    await page.keyboard.type('Browse tasks');
-    await page.keyboard.press('Enter');
+    await new Workspace(page).run('Browse tasks');
+    await expect(page.getByRole('region', { name: 'Task browser' })).toBeVisible();
   }
   await browse();
   const rows = page.getByRole('table', { name: 'Tasks' }).locator('tbody tr');
