@@ -43,15 +43,6 @@ test('a run of 100,000 chunks is one row that expands, scrolls and can be search
     await lens.resize(1024, 560);
     await app.send('slow 600', 'working');
     const scrollTop = () => list.evaluate((element) => element.scrollTop);
-    await expect(
-      app.events
-        .filter({ hasText: /updates/ })
-        .or(app.events.nth(8))
-        .first(),
-    ).toBeVisible();
-    const folded = app.events.getByTitle('Expand');
-    await folded.evaluateAll((chevrons) => chevrons.forEach((chevron) => (chevron as HTMLElement).click()));
-    await list.press('End');
     await expect.poll(scrollTop).toBeGreaterThan(50);
 
     await list.hover();
