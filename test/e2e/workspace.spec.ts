@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { inTransaction, openDatabase } from '../../electron/store/database';
 import { HistoryStore } from '../../electron/store/history-store';
 import { Queries } from '../../electron/store/queries';
@@ -102,4 +104,11 @@ test('calls run side by side, and tabs, drafts, panes and the theme survive a cr
   await app.history.filter({ hasText: 'slow 600' }).click();
   await expect(app.recording).toContainText('This call was interrupted');
   await expect(app.events.filter({ hasText: 'working' }).first()).toBeVisible();
+
+  await test.step('a damaged database is announced', async () => {
+    await lens.quit();
+    for (const suffix of ['', '-wal'])
+      writeFileSync(join(lens.home, `lens.db${suffix}`), 'not a database '.repeat(500));
+    await expect((await lens.restart()).getByRole('alert')).toContainText('The database was damaged');
+  });
 });
