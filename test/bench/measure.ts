@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { ROOT } from '../../scripts/root';
@@ -8,7 +10,9 @@ const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
 
 export interface Figure {
   work: string;
+  /** In milliseconds, unless `unit` says otherwise. */
   milliseconds: number;
+  unit?: string;
   /** What it is compared with, measured in turns with it. */
   against?: { name: string; milliseconds: number };
   /** A ratio when there is something to compare with, and milliseconds otherwise. */
@@ -48,12 +52,24 @@ export async function compile(name: string): Promise<string> {
   return join(outDir, `${name}.js`);
 }
 
-export function printFigure({ work, milliseconds, against, target }: Figure): void {
+export function printFigure({ work, milliseconds, unit = 'ms', against, target }: Figure): void {
   const ratio = against && milliseconds / against.milliseconds;
-  const comparison = against ? `${ratio!.toFixed(2)} × ${against.name} (${against.milliseconds.toFixed(0)} ms)` : '';
+  const comparison = against
+    ? `${ratio!.toFixed(2)} × ${against.name} (${against.milliseconds.toFixed(0)} ${unit})`
+    : '';
   const verdict =
     target === undefined
       ? ''
-      : `${target}${against ? ' ×' : ' ms'}: ${(ratio ?? milliseconds) <= target ? 'met' : 'missed'}`;
-  console.log(`| ${work} | ${milliseconds.toFixed(milliseconds < 10 ? 2 : 0)} ms | ${comparison} | ${verdict} |`);
+      : `${target}${against ? ' ×' : ` ${unit}`}: ${(ratio ?? milliseconds) <= target ? 'met' : 'missed'}`;
+  console.log(`| ${work} | ${milliseconds.toFixed(milliseconds < 10 ? 2 : 0)} ${unit} | ${comparison} | ${verdict} |`);
+}
+
+/** Runs `work` with a data folder that is removed afterwards. */
+export async function* withHome(work: (home: string) => AsyncGenerator<Figure>): AsyncGenerator<Figure> {
+  const home = mkdtempSync(join(tmpdir(), 'lens-bench-'));
+  try {
+    yield* work(home);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
 }

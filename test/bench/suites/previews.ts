@@ -8,6 +8,7 @@ import { appended, chunk, status, task } from '../../support/payloads';
 import { PreviewDriver } from '../../support/preview-driver';
 import { startScriptedAgent } from '../../support/scripted-agent';
 import { race, type Figure } from '../measure';
+import { watchForStalls } from '../stalls';
 
 const MB = 1_000_000;
 const sample = (name: string) => SAMPLES.find(({ filename }) => filename === name)!.content();
@@ -83,11 +84,12 @@ async function streamMarkdown(send: (...events: object[]) => void): Promise<void
   }
 }
 
-async function timePreview({ page, app }: Lens, shown: string): Promise<{ time: number; stall: number }> {
+async function timePreview(lens: Lens, shown: string): Promise<{ time: number; stall: number }> {
+  const { page } = lens;
   await page.keyboard.press('ControlOrMeta+N');
   await page.getByRole('textbox', { name: 'Message', exact: true }).fill('preview');
   const send = await page.getByRole('button', { name: 'Send', exact: true }).elementHandle();
-  const watches = [await page.evaluateHandle(watchStalls), await app.evaluateHandle(watchStalls)];
+  const longestStall = await watchForStalls(lens);
   const time = await page.evaluate(
     async ([button, selector]) => {
       const start = performance.now();
@@ -108,24 +110,7 @@ async function timePreview({ page, app }: Lens, shown: string): Promise<{ time: 
     },
     [send, shown],
   );
-  const stalls = await Promise.all(watches.map((watch) => watch.evaluate((each) => each.stop())));
-  return { time, stall: Math.max(...stalls) };
-}
-
-/** Runs in the page and in the main process. A stall is how late a 5 ms timer comes. */
-function watchStalls() {
-  let last = performance.now();
-  let longest = 0;
-  const timer = setInterval(() => {
-    longest = Math.max(longest, performance.now() - last - 5);
-    last = performance.now();
-  }, 5);
-  return {
-    stop() {
-      clearInterval(timer);
-      return longest;
-    },
-  };
+  return { time, stall: await longestStall() };
 }
 
 async function timeBareDownload(url: string): Promise<number> {

@@ -1,48 +1,74 @@
-import type { Page } from 'playwright';
-import { Lens } from '../../support/lens';
+import type { Lens } from '../../support/lens';
 import type { BenchAgent } from '../bench-agent';
+import { compose, fidgetUntil, inWindow, timeSend } from '../drive-window';
 import { race, type Figure } from '../measure';
+import { watchForStalls } from '../stalls';
 
-/** From the click on Send until the window shows the task as completed, with every event counted. */
+const CHUNKS = 'chunks 100000';
+
+/** Long streams in the real window and in browser mode. */
 export async function* run(agent: BenchAgent): AsyncGenerator<Figure> {
-  const prompt = 'chunks 100000';
-  for (const [mode, target] of [
-    ['desktop', 3],
-    ['browser', 4],
-  ] as const) {
-    const lens = await Lens.launch({ mode });
-    try {
-      await lens.page.getByRole('textbox', { name: 'Agent URL' }).fill(agent.url);
-      await lens.page.getByRole('button', { name: 'Connect' }).click();
-      const [ours, floor] = await race(
-        () => timeSend(lens.page, prompt, '100,002 events'),
-        () => agent.floor('jsonrpc', prompt),
-      );
-      const work = `100,000 chunks, ${mode === 'desktop' ? 'window' : 'browser mode'}`;
-      yield { work, milliseconds: ours!, against: { name: 'floor', milliseconds: floor! }, target };
-    } finally {
-      await lens.close();
-    }
+  async function againstFloor(lens: Lens, work: string, target: number): Promise<Figure> {
+    const [ours, floor] = await race(send(lens, CHUNKS), () => agent.floor('jsonrpc', CHUNKS));
+    return { work, milliseconds: ours!, against: { name: 'floor', milliseconds: floor! }, target };
   }
+
+  yield* inWindow(agent.url, async function* (lens) {
+    yield await againstFloor(lens, '100,000 chunks, window', 3);
+    const before = await rendererHeap(lens);
+    for (const [work, prompt] of [
+      ['100,000 chunks', CHUNKS],
+      ['100,000 status messages', 'statuses 100000'],
+      ['10,000 separate artifacts', 'artifacts 10000'],
+      ['1,000,000 chunks', 'chunks 1000000'],
+    ] as const) {
+      const [stall] = await race(() => longestStall(lens, prompt));
+      yield { work: `Longest stall while typing and scrolling, ${work}`, milliseconds: stall!, target: 50 };
+    }
+    const [million, chunks] = await race(send(lens, 'chunks 1000000'), send(lens, CHUNKS));
+    yield {
+      work: '1,000,000 chunks, window',
+      milliseconds: million!,
+      against: { name: '100,000 chunks', milliseconds: chunks! },
+      target: 11,
+    };
+    await send(lens, 'chunks 1000000')();
+    const against = { name: 'after 100,000', milliseconds: before };
+    yield {
+      work: "Renderer's heap after 1,000,000 chunks",
+      milliseconds: await rendererHeap(lens),
+      unit: 'MB',
+      against,
+    };
+  });
+  yield* inWindow(
+    agent.url,
+    async function* (lens) {
+      yield await againstFloor(lens, '100,000 chunks, browser mode', 4);
+    },
+    { mode: 'browser' },
+  );
 }
 
-async function timeSend(page: Page, prompt: string, count: string): Promise<number> {
-  await page.keyboard.press('ControlOrMeta+N');
-  await page.getByRole('textbox', { name: 'Message', exact: true }).fill(prompt);
-  const send = await page.getByRole('button', { name: 'Send', exact: true }).elementHandle();
-  return page.evaluate(
-    async ([button, shown]) => {
-      const start = performance.now();
-      (button as HTMLElement).click();
-      const state = '[role=status][aria-label="Task state"]';
-      while (
-        !/completed/.test(document.querySelector(state)?.textContent ?? '') ||
-        !document.body.textContent!.includes(shown as string)
-      ) {
-        await new Promise(requestAnimationFrame);
-      }
-      return performance.now() - start;
-    },
-    [send, count],
-  );
+const eventsIn = (prompt: string) => Number(prompt.split(' ')[1]) + 2;
+
+function send({ page }: Lens, prompt: string) {
+  return () => compose(page, prompt).then(() => timeSend(page, eventsIn(prompt)));
+}
+
+async function longestStall(lens: Lens, prompt: string): Promise<number> {
+  await compose(lens.page, prompt);
+  const stop = await watchForStalls(lens);
+  const sent = timeSend(lens.page, eventsIn(prompt));
+  await lens.page.getByRole('status', { name: 'Task state' }).waitFor();
+  await fidgetUntil(lens.page, sent);
+  return stop();
+}
+
+async function rendererHeap({ page }: Lens): Promise<number> {
+  const session = await page.context().newCDPSession(page);
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+  await session.detach();
+  return (usedSize + backingStorageSize) / 1e6;
 }
