@@ -1,0 +1,3 @@
+import { productName, version } from '../../package.json';
+
+export const CREATOR = { name: productName, version };

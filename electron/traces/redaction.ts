@@ -1,0 +1,98 @@
+import { excerpt, formatCount } from '../../shared/format';
+import { isSearchable } from '../../shared/masking/common-values';
+import { SHORTEST_PATTERN } from '../../shared/masking/pattern-index';
+import { SecretSet } from '../../shared/masking/secret-set';
+import { MASK } from '../../shared/masking/spellings';
+import type { Frame } from '../../shared/recording/frame';
+import { createFileRemover, type FileTally } from '../../shared/traces/file-remover';
+import type { RecordingStream, Removal } from '../../shared/traces/trace';
+import { createTraceMasker, maskInfo } from '../../shared/traces/trace-masker';
+import { UserError } from '../../shared/user-error';
+import { asBuffer } from './buffers';
+
+export interface RedactionOptions {
+  /** Text to mask besides the secrets. */
+  mask?: string[];
+  withoutFiles?: boolean;
+}
+
+const MASKED = MASK.repeat(SHORTEST_PATTERN);
+/** A mask as text, and in base64. */
+const MASK_UNITS = [MASK, btoa(MASK.repeat(3))];
+const MASKED_RUNS = new RegExp(MASK_UNITS.map((unit) => `(?:${unit.replace(MASK, '\\*')}){2,}`).join('|'));
+
+/** Takes out of recordings what must not leave the machine, and keeps count of it. */
+export class Redaction {
+  private readonly extra = new SecretSet();
+  private readonly found = new Map<string, Removal>();
+  private readonly files: FileTally = { count: 0, bytes: 0 };
+  private extraCount = 0;
+
+  constructor(
+    private readonly secrets: SecretSet,
+    private readonly options: RedactionOptions,
+  ) {
+    const texts = (options.mask ?? []).map((text) => text.trim()).filter(Boolean);
+    const vague = texts.find((text) => !isSearchable(text));
+    if (vague !== undefined) {
+      const why =
+        vague.length < SHORTEST_PATTERN
+          ? `is shorter than ${formatCount(SHORTEST_PATTERN, 'character')}`
+          : 'also occurs in the protocol, its ids or its times';
+      throw new UserError(`“${excerpt(vague, 40)}” ${why}. Mask it together with the text around it.`, 'usage');
+    }
+    this.extra.add(texts);
+  }
+
+  /** Complete once all frames have been read. */
+  get removed(): Removal[] {
+    const removed = [...this.found.values()];
+    if (!this.extra.isEmpty) removed.push({ kind: 'text', label: 'Text that you chose', count: this.extraCount });
+    if (this.options.withoutFiles) removed.push({ kind: 'file', label: 'File contents', ...this.files });
+    return removed;
+  }
+
+  /** For text that was joined from several frames, and so can spell a secret that no frame holds. */
+  readonly maskText = (text: string): string => this.extra.maskText(this.secrets.maskText(text));
+
+  apply({ info, batches }: RecordingStream): RecordingStream {
+    return { info: maskInfo(maskInfo(info, this.secrets), this.extra), batches: this.mask(batches) };
+  }
+
+  private async *mask(batches: AsyncIterable<Frame[]>): AsyncGenerator<Frame[]> {
+    const withoutFiles = this.options.withoutFiles && createFileRemover(this.files);
+    const known = createTraceMasker(this.secrets);
+    const extra = this.extra.isEmpty ? undefined : createTraceMasker(this.extra);
+    const take = (frames: Frame[], last: boolean): Frame[] => {
+      const masked = known.mask(withoutFiles ? frames.map(withoutFiles) : frames, last);
+      for (const frame of masked) this.countMasks(frame);
+      return extra?.mask(masked, last) ?? masked;
+    };
+    for await (const frames of batches) yield take(frames, false);
+    yield take([], true);
+    this.extraCount += extra?.report().echo ?? 0;
+  }
+
+  /** Most secrets were masked when they were recorded, so their masks are all that is left to count. */
+  private countMasks({ meta, bytes }: Frame): void {
+    if (meta && 'headers' in meta) {
+      for (const [name, value] of meta.headers) {
+        if (/\*\*|^(?:\S+ |[^;]*=)\*$/.test(value)) this.count('header', `${excerpt(name, 40).toLowerCase()} header`);
+      }
+    }
+    if (meta && 'url' in meta && MASKED_RUNS.test(meta.url)) this.count('url', 'Secret in a URL');
+    const body = asBuffer(bytes);
+    for (const unit of MASK_UNITS) {
+      const run = unit.repeat(MASKED.length / unit.length);
+      for (let at = body.indexOf(run); at >= 0; at = body.indexOf(run, at)) {
+        this.count('body', 'Secret in a body');
+        while (body.toString('latin1', at, at + unit.length) === unit) at += unit.length;
+      }
+    }
+  }
+
+  private count(kind: Removal['kind'], label: string): void {
+    if (!this.found.has(label)) this.found.set(label, { kind, label, count: 0 });
+    this.found.get(label)!.count++;
+  }
+}

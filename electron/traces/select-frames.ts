@@ -1,0 +1,104 @@
+import type { Fold } from '../../shared/fold/fold';
+import type { Frame } from '../../shared/recording/frame';
+import { unpackSegment } from '../../shared/recording/segment';
+import { exchangesIn, requestGroupsOf } from '../../shared/traces/select-exchanges';
+import type { RecordingStream, Scope } from '../../shared/traces/trace';
+import { UserError } from '../../shared/user-error';
+import { found } from '../../shared/views/contents';
+import type { Library } from '../recorder/library';
+import type { Transfer } from './transfer';
+
+export interface Selection {
+  /** Each becomes a recording of its own in the file. */
+  recordingIds: string[];
+  /** By default `recording`. A task or a conversation is gathered from every recording of its context. */
+  scope?: Scope;
+  /** Any exchange of the request or task that is meant. By default, the latest. */
+  exchange?: number;
+}
+
+/** Some exchanges of one stored recording, as far as it had come when they were chosen. */
+interface Part {
+  fold: Fold;
+  segments: number;
+  exchanges?: Set<number>;
+}
+
+export function selectFrames(library: Library, selection: Selection, transfer: Transfer): RecordingStream[] {
+  if (selection.recordingIds.length === 0) throw new UserError('There is no recording to export.', 'usage');
+  return selection.recordingIds.map((id) => {
+    const { fold } = library.get(id);
+    const parts = partsOf(library, fold, selection);
+    const startedAt = Math.floor(Math.min(...parts.map(startOf)));
+    const { agent, agentName, title, card } = fold.info;
+    for (const part of parts) transfer.total += part.fold.bytes;
+    return { info: { agent, agentName, startedAt, title, card }, batches: merge(library, parts, startedAt, transfer) };
+  });
+}
+
+function partsOf(library: Library, fold: Fold, { scope = 'recording', exchange }: Selection): Part[] {
+  const part = (of: Fold, exchanges?: Set<number>): Part => ({ fold: of, segments: of.segments, exchanges });
+  const groups = scope === 'recording' ? [] : requestGroupsOf(fold);
+  if (groups.length === 0) return [part(fold)];
+  const chosen =
+    exchange === undefined
+      ? groups.at(-1)!
+      : found(groups.find((group) => group.exchanges.some(({ index }) => index === exchange)));
+  const taskId = (exchange === undefined ? fold.task?.id : undefined) ?? chosen.taskId;
+  if (scope === 'request' || (scope === 'task' && taskId === undefined)) return [part(fold, exchangesIn([chosen]))];
+
+  const contextId = fold.tasks.get(taskId ?? '')?.contextId ?? fold.contextId;
+  // Two traces of one conversation are two accounts of it, not two parts.
+  const alone = contextId === undefined || fold.info.kind === 'trace';
+  const folds = alone
+    ? [fold]
+    : library.store.history.inContext(fold.info, contextId).map((id) => library.get(id).fold);
+  if (scope === 'conversation') return folds.map((each) => part(each));
+  return folds
+    .map((each) => part(each, exchangesIn(requestGroupsOf(each).filter((group) => group.taskId === taskId))))
+    .filter(({ exchanges }) => exchanges!.size > 0);
+}
+
+function startOf({ fold, exchanges }: Part): number {
+  const first = exchanges && fold.exchanges.find(({ index }) => exchanges.has(index));
+  return fold.info.startedAt + (first?.timing.start ?? 0);
+}
+
+/** The parts as one recording: in order of time, with exchanges numbered from 0. */
+async function* merge(library: Library, parts: Part[], startedAt: number, transfer: Transfer): AsyncGenerator<Frame[]> {
+  let cursors = parts.map((part) => ({
+    ...part,
+    offset: part.fold.info.startedAt - startedAt,
+    numbers: new Map<number, number>(),
+    frames: [] as Frame[],
+    at: 0,
+    position: 0,
+  }));
+  type Cursor = (typeof cursors)[number];
+  const nextTime = ({ frames, at, offset }: Cursor): number => offset + frames[at]!.time;
+  let begun = 0;
+
+  for (;;) {
+    for (const cursor of cursors) {
+      while (cursor.at === cursor.frames.length && cursor.position < cursor.segments) {
+        const frames = unpackSegment(found(library.store.segments.load(cursor.fold.info.id, cursor.position++)));
+        cursor.frames = frames.filter(({ exchange }) => cursor.exchanges?.has(exchange) ?? true);
+        cursor.at = 0;
+        await transfer.advance(frames.reduce((sum, { bytes }) => sum + bytes.length, 0));
+      }
+    }
+    cursors = cursors.filter(({ at, frames }) => at < frames.length);
+    if (cursors.length === 0) return;
+
+    const batch: Frame[] = [];
+    let next: Cursor;
+    do {
+      next = cursors.reduce((earliest, cursor) => (nextTime(cursor) < nextTime(earliest) ? cursor : earliest));
+      const time = Math.max(0, Math.round(nextTime(next) * 1000) / 1000);
+      const frame = next.frames[next.at++]!;
+      if (frame.kind === 'request') next.numbers.set(frame.exchange, begun++);
+      batch.push({ ...frame, time, exchange: next.numbers.get(frame.exchange)! });
+    } while (next.at < next.frames.length);
+    yield batch;
+  }
+}
