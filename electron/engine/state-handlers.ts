@@ -14,7 +14,8 @@ export function handlers(core: Core): Handlers<typeof stateApi> {
       latest.set(key, turn);
       // Sealing may wait for the keychain while a newer value overtakes it.
       const sealed = await core.secrets.seal(value);
-      if (latest.get(key) === turn) await core.recorder.putDocument('state', key, sealed);
+      if (latest.get(key) !== turn) return;
+      await (value ? core.recorder.putDocument('state', key, sealed) : core.recorder.deleteDocument('state', key));
     },
   };
 }

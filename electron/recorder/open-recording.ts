@@ -45,7 +45,7 @@ export class OpenRecording {
   catchUp(): void {
     const { store, fold } = this;
     for (let segment; (segment = store.segments.load(fold.info.id, fold.segments));) {
-      fold.apply(unpackSegment(segment));
+      fold.apply(unpackSegment(segment).map(quickToSearch));
     }
   }
 
@@ -70,7 +70,7 @@ export class OpenRecording {
       store.segments.add(id, fold.segments, packed);
     });
     this.stored = true;
-    fold.apply(frames);
+    fold.apply(frames.map(quickToSearch));
     const summary = summarize(fold, this.pinned);
     if (!this.writing || this.isOutdated(summary)) this.saveSummary(summary);
     this.writing = fold.openExchanges.size > 0;
@@ -96,6 +96,12 @@ export class OpenRecording {
     const { at, summary } = this.saved;
     return status !== summary?.status || state !== summary.state || performance.now() - at > SUMMARY_INTERVAL;
   }
+}
+
+/** Buffer finds line ends with memchr, several times faster than Uint8Array does. */
+function quickToSearch(frame: Frame): Frame {
+  const { kind, bytes } = frame;
+  return kind === 'chunk' ? { ...frame, bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) } : frame;
 }
 
 const NOT_BASE64 = /[^\w+/=\r\n-]/;

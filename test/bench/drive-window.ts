@@ -18,15 +18,18 @@ export async function* inWindow(url: string, work: (lens: Lens) => AsyncGenerato
 
 /** Opens a request tab with a message in it, in place of the last one. */
 export async function compose(page: Page, text: string): Promise<void> {
-  await page.keyboard.press('ControlOrMeta+W');
-  await page.keyboard.press('ControlOrMeta+N');
-  await new Workspace(page).message.fill(text);
+  const workspace = new Workspace(page);
+  await workspace.tabs.last().click({ button: 'middle' });
+  await workspace.button('New request').first().click();
+  await workspace.events.first().waitFor({ state: 'detached' });
+  await workspace.message.fill(text);
 }
 
 /** From the click on Send until the window shows the task as completed, with every event counted. */
 export async function timeSend(page: Page, events: number): Promise<number> {
   return page.evaluate(
     async ([button, count]) => {
+      if (document.body.textContent!.includes(count as string)) throw new Error('An earlier result is still on show.');
       const start = performance.now();
       (button as HTMLElement).click();
       for (;;) {

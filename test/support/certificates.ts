@@ -21,7 +21,9 @@ export function generateCertificates(): Certificates {
   openssl(`req -x509 ${newKey} -keyout ca.key -out ca.pem -subj /CN=Lens-test-CA -days 30`);
   for (const [name, days] of Object.entries({ server: 30, client: 30, expired: 0 })) {
     openssl(`req ${newKey} -keyout ${name}.key -out ${name}.csr -subj /CN=${name}`);
-    openssl(`x509 -req -in ${name}.csr -CA ca.pem -CAkey ca.key -CAcreateserial -days ${days} -extfile names.cnf -out ${name}.pem`);
+    openssl(
+      `x509 -req -in ${name}.csr -CA ca.pem -CAkey ca.key -CAcreateserial -days ${days} -extfile names.cnf -out ${name}.pem`,
+    );
   }
   openssl(`pkcs12 -export -in client.pem -inkey client.key -out client.p12 -passout pass:${PASSPHRASE}`);
   openssl(`pkey -in client.key -aes256 -out locked.key -passout pass:${PASSPHRASE}`);

@@ -9,12 +9,18 @@ export interface Refusal {
 }
 
 /** Judges a call by its headers or metadata, and its query. Undefined lets it in. */
-export type Guard = (headers: Record<string, unknown>, query: URLSearchParams) => Promise<Refusal | undefined> | Refusal | undefined;
+export type Guard = (
+  headers: Record<string, unknown>,
+  query: URLSearchParams,
+) => Promise<Refusal | undefined> | Refusal | undefined;
 
 export const UNKNOWN_CALLER: Refusal = { status: 401, challenge: 'Bearer realm="trails"' };
 
 /** An SDK agent that asks `guard` before every call on every binding. */
-export function startGuardedAgent(guard: Guard, options: SdkAgentOptions & { guardsCard?: boolean } = {}): Promise<SdkAgent> {
+export function startGuardedAgent(
+  guard: Guard,
+  options: SdkAgentOptions & { guardsCard?: boolean } = {},
+): Promise<SdkAgent> {
   const middleware: RequestHandler = async (request, response, next) => {
     const open = request.path.startsWith('/.well-known/') && !options.guardsCard;
     const refusal = open ? undefined : await guard(request.headers, new URLSearchParams(request.url.split('?')[1]));
@@ -28,7 +34,10 @@ export function startGuardedAgent(guard: Guard, options: SdkAgentOptions & { gua
           async onReceiveMetadata(metadata, pass) {
             const refusal = await guard(metadata.getMap(), new URLSearchParams());
             if (!refusal) return pass(metadata);
-            call.sendStatus({ code: refusal.status === 401 ? status.UNAUTHENTICATED : status.PERMISSION_DENIED, details: 'Refused' });
+            call.sendStatus({
+              code: refusal.status === 401 ? status.UNAUTHENTICATED : status.PERMISSION_DENIED,
+              details: 'Refused',
+            });
           },
         }),
     });

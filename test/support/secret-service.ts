@@ -28,7 +28,9 @@ export async function startSecretService(): Promise<SecretService> {
   const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${socket}` };
   const own = { ...env, PATH: process.env.PATH, HOME: folder, XDG_RUNTIME_DIR: folder };
   writeFileSync(join(folder, 'bus.conf'), busConfig(socket));
-  const bus = spawn('dbus-daemon', [`--config-file=${join(folder, 'bus.conf')}`, '--nofork', '--print-address'], { env: own });
+  const bus = spawn('dbus-daemon', [`--config-file=${join(folder, 'bus.conf')}`, '--nofork', '--print-address'], {
+    env: own,
+  });
   await once(bus, 'spawn');
   await once(bus.stdout, 'data');
   const keyring = spawn('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], { env: own });
@@ -39,7 +41,8 @@ export async function startSecretService(): Promise<SecretService> {
   try {
     await once(keyring, 'spawn');
     keyring.stdin.end('login password');
-    const ask = '--session --print-reply --dest=org.freedesktop.secrets /org/freedesktop/secrets/aliases/default org.freedesktop.DBus.Properties.Get string:org.freedesktop.Secret.Collection string:Locked';
+    const ask =
+      '--session --print-reply --dest=org.freedesktop.secrets /org/freedesktop/secrets/aliases/default org.freedesktop.DBus.Properties.Get string:org.freedesktop.Secret.Collection string:Locked';
     for (let tries = 0; tries < 300; tries++) {
       const reply = await promisify(execFile)('dbus-send', ask.split(' '), { env: own }).catch(() => undefined);
       if (reply?.stdout.includes('false')) return { env, close };

@@ -17,14 +17,12 @@ const PARTS = [
 ];
 const WHOLE = task('completed', { artifacts: [artifact(PARTS)], history: [agentMessage('a'), agentMessage('b')] });
 const REPLIES = [
-  ...[
-    WHOLE,
-    WHOLE.task,
-    task('working'),
-    chunk(PARTS),
-    appended(PARTS, { lastChunk: true }),
-    { message: agentMessage('a') },
-  ],
+  WHOLE,
+  WHOLE.task,
+  task('working'),
+  chunk(PARTS),
+  appended(PARTS, { lastChunk: true }),
+  { message: agentMessage('a') },
   status('input-required', 'Which?', { timestamp: '2026-01-01T00:00:00Z' }),
   { tasks: [WHOLE.task], nextPageToken: '', pageSize: 1, totalSize: 1 },
   {
