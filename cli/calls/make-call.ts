@@ -1,3 +1,4 @@
+import type { Core } from '../../electron/engine/core';
 import type { CallRequest } from '../../shared/api/calls';
 import { endpointWarning } from '../../shared/card/endpoint-warning';
 import { applyAuthOptions } from '../auth-options';
@@ -6,12 +7,15 @@ import { print, printNote } from '../output';
 import { withCore } from '../with-core';
 import type { CallOptions, PushOptions } from './call-options';
 import { printOutcome, printTranscript } from './print-call';
+import { withTrace } from './with-trace';
 
 type Choice = Pick<CallRequest, 'operation' | 'params' | 'follow' | 'pushVia'> & { streamIfOffered?: boolean };
 
 /** Makes one call, prints it live or as JSON, and sets the exit status. */
 export function makeCall(address: string, choice: Choice, options: CallOptions & PushOptions): Promise<void> {
-  return withCore(async (core, signal) => {
+  return withCore((core, signal) => withTrace(core, options.trace, () => run(core, signal)));
+
+  async function run(core: Core, signal: AbortSignal): Promise<void> {
     const { streamIfOffered, ...chosen } = choice;
     const { extension: extensions, disconnectAfter, restMediaType, base64FileBytes } = options;
     const { pushPort = 0, pushUrl = '', pushExpose = false } = options;
@@ -31,5 +35,5 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     if (options.json) print(await core.recorder.outcomeJson(recordingId, exchange));
     else printOutcome(outcome, address);
     process.exitCode = outcome.ok ? 0 : 1;
-  });
+  }
 }

@@ -1,9 +1,9 @@
 import type { HistoryQuery, RowFilter } from '../../shared/api/recordings';
-import { stringifyJson } from '../../shared/json/json';
 import { SecretSet } from '../../shared/masking/secret-set';
 import type { RecordingInfo } from '../../shared/recording/views';
 import { found } from '../../shared/views/contents';
 import { outcomeJson, outcomeOf } from '../../shared/views/outcome';
+import { recordedRequest } from '../../shared/views/recorded-request';
 import { overviewOf } from '../../shared/views/summary';
 import { transcriptOf } from '../../shared/views/transcript';
 import { conversationOf } from './conversation';
@@ -80,24 +80,7 @@ export function createRecorderMethods(home: string, notify: (message: string) =>
     /** How the call that began with an exchange ended. */
     outcome: (id: string, firstExchange = 0) => outcomeOf(library.get(id).fold, firstExchange),
     outcomeJson: (id: string, firstExchange = 0) => outcomeJson(library.get(id).fold, firstExchange),
-    /** A recorded request, masked, with its params as 1.0 JSON text. */
-    request(id: string, index: number) {
-      const { fold, contents } = viewsOf(id);
-      const exchange = found(fold.exchanges[index]);
-      const { call, request } = exchange;
-      return {
-        agent: fold.info.agent,
-        head: request,
-        body: contents.requestBody(exchange).slice(),
-        call: call && {
-          binding: call.binding,
-          version: call.version,
-          operation: call.operation,
-          tenant: call.tenant,
-          params: stringifyJson(call.written ?? call.params),
-        },
-      };
-    },
+    request: (id: string, index: number) => recordedRequest(viewsOf(id), index),
 
     /** Runs one of a feature's jobs beside the folds. Use `recorderJobs` for a typed view of them. */
     async job(feature: JobFeature, name: string, args: unknown[]) {

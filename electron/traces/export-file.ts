@@ -1,7 +1,11 @@
 import { writeFile } from 'node:fs/promises';
+import { Fold } from '../../shared/fold/fold';
 import type { Frame } from '../../shared/recording/frame';
 import type { Exported, ExportFormat, RecordingStream } from '../../shared/traces/trace';
+import { RecordingViews } from '../../shared/views/recording-views';
 import type { JobContext } from '../recorder/jobs';
+import { decodeBase64 } from '../recorder/open-recording';
+import { CREATOR } from './creator';
 import { Redaction, type RedactionOptions } from './redaction';
 import { selectFrames, type Selection } from './select-frames';
 import type { Transfer } from './transfer';
@@ -59,7 +63,7 @@ export function exportFile(
   return writeAtomically(path, async (draft) => {
     let outgoing = new Outgoing(context, options, transfer);
     if (format !== 'a2atrace') {
-      await writeFile(draft, paced(await textOf(outgoing, format), transfer));
+      await writeFile(draft, paced(textOf(outgoing, format), transfer));
       return outgoing.result;
     }
     const { writeTrace, COMPACT, LOOSE } = await import('./write-trace');
@@ -71,8 +75,31 @@ export function exportFile(
   });
 }
 
-async function textOf(outgoing: Outgoing, _format: Exclude<ExportFormat, 'a2atrace'>): Promise<AsyncIterable<string>> {
-  return (await import('./write-har')).harText(outgoing.recordings);
+export async function bugReportOn(context: JobContext, options: ExportOptions, transfer: Transfer): Promise<string> {
+  let report = '';
+  for await (const text of textOf(new Outgoing(context, options, transfer), 'md')) report += text;
+  return report;
+}
+
+async function* textOf(outgoing: Outgoing, format: Exclude<ExportFormat, 'a2atrace'>): AsyncGenerator<string> {
+  if (format === 'har') return yield* (await import('./write-har')).harText(outgoing.recordings);
+  const recordings: RecordingViews[] = [];
+  for (const recording of outgoing.recordings) recordings.push(await folded(recording));
+  const { removed, maskText } = outgoing.redaction;
+  const source = { recordings, removed, maskText, createdBy: `${CREATOR.name} ${CREATOR.version}` };
+  if (format === 'md') yield (await import('../../shared/traces/report/bug-report')).bugReport(source);
+  else yield* (await import('../../shared/traces/report/offline-page')).offlinePage(source);
+}
+
+async function folded({ info, batches }: RecordingStream): Promise<RecordingViews> {
+  // The stored recording has already told the user of any frame that does not fold.
+  const fold = new Fold({ ...info, id: '', kind: 'trace' }, () => {});
+  const segments: Frame[][] = [];
+  for await (const frames of batches) {
+    segments.push(frames);
+    fold.apply(frames);
+  }
+  return new RecordingViews(fold, { loadSegment: (index) => segments[index]!, decodeBase64 });
 }
 
 /** Joins small pieces, since each one costs a write. */

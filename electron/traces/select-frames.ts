@@ -2,9 +2,10 @@ import type { Fold } from '../../shared/fold/fold';
 import type { Frame } from '../../shared/recording/frame';
 import { unpackSegment } from '../../shared/recording/segment';
 import { exchangesIn, requestGroupsOf } from '../../shared/traces/select-exchanges';
-import type { RecordingStream, Scope } from '../../shared/traces/trace';
+import type { ExportChoices, RecordingStream, Scope } from '../../shared/traces/trace';
 import { UserError } from '../../shared/user-error';
 import { found } from '../../shared/views/contents';
+import { describeRow } from '../../shared/views/describe-row';
 import type { Library } from '../recorder/library';
 import type { Transfer } from './transfer';
 
@@ -47,16 +48,32 @@ function partsOf(library: Library, fold: Fold, { scope = 'recording', exchange }
   const taskId = (exchange === undefined ? fold.task?.id : undefined) ?? chosen.taskId;
   if (scope === 'request' || (scope === 'task' && taskId === undefined)) return [part(fold, exchangesIn([chosen]))];
 
-  const contextId = fold.tasks.get(taskId ?? '')?.contextId ?? fold.contextId;
-  // Two traces of one conversation are two accounts of it, not two parts.
-  const alone = contextId === undefined || fold.info.kind === 'trace';
-  const folds = alone
-    ? [fold]
-    : library.store.history.inContext(fold.info, contextId).map((id) => library.get(id).fold);
+  const ids = idsInContext(library, fold, fold.tasks.get(taskId ?? '')?.contextId);
+  const folds = ids.map((id) => library.get(id).fold);
   if (scope === 'conversation') return folds.map((each) => part(each));
   return folds
     .map((each) => part(each, exchangesIn(requestGroupsOf(each).filter((group) => group.taskId === taskId))))
     .filter(({ exchanges }) => exchanges!.size > 0);
+}
+
+function idsInContext(library: Library, fold: Fold, contextId = fold.contextId): string[] {
+  const { info } = fold;
+  // Two traces of one conversation are two accounts of it, not two parts.
+  return contextId === undefined || info.kind === 'trace'
+    ? [info.id]
+    : library.store.history.inContext(info, contextId);
+}
+
+export function choicesOf(library: Library, id: string): ExportChoices {
+  const { fold } = library.get(id);
+  return {
+    requests: requestGroupsOf(fold).map(({ first }) => ({
+      exchange: first.index,
+      title: describeRow(fold.timeline.events[first.event]!).title,
+    })),
+    hasTask: fold.task !== undefined,
+    recordingsInContext: idsInContext(library, fold).length,
+  };
 }
 
 function startOf({ fold, exchanges }: Part): number {

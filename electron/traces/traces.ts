@@ -16,6 +16,10 @@ type Jobs = ReturnType<typeof recorderJobs<TraceJobs>>;
 
 const PROGRESS_MILLISECONDS = 100;
 
+export function traceJobs(core: Core): Jobs {
+  return recorderJobs<TraceJobs>(core.recorder, 'traces');
+}
+
 /** Writes recordings to a file, by default as a trace. One that is still live is written as far as it has come. */
 export async function exportTrace(
   core: Core,
@@ -26,13 +30,18 @@ export async function exportTrace(
     ...options
   }: ExportOptions & Watching & { path: string; format?: ExportFormat },
 ): Promise<Exported> {
-  await flush(core, options);
+  await prepare(core, options);
   return watched(core, { signal, onProgress }, (jobs, id) => jobs.export(id, { ...options, format }));
 }
 
 export async function previewExport(core: Core, options: ExportOptions, watching: Watching = {}): Promise<Exported> {
-  await flush(core, options);
+  await prepare(core, options);
   return watched(core, watching, (jobs, id) => jobs.preview(id, options));
+}
+
+export async function bugReportOn(core: Core, options: ExportOptions): Promise<string> {
+  await prepare(core, options);
+  return watched(core, {}, (jobs, id) => jobs.bugReport(id, options));
 }
 
 /** Opens a trace or a HAR file into recordings of the kind `trace`. `name` is what a refusal calls the file. */
@@ -46,8 +55,10 @@ export async function importTrace(
   return imported;
 }
 
-/** What could be stored of a recording is worth exporting even when the rest could not. */
-async function flush(core: Core, { recordingIds }: ExportOptions): Promise<void> {
+async function prepare(core: Core, { recordingIds }: ExportOptions): Promise<void> {
+  // A secret that was saved after the recording was made can stand in it unmasked.
+  if (core.workspace) await core.access.profiles.rememberAll();
+  // What could be stored of a recording is worth exporting even when the rest could not.
   await Promise.allSettled(recordingIds.map(async (id) => core.recordings.working(id)?.flush()));
 }
 
@@ -56,7 +67,7 @@ async function watched<Result>(
   { signal, onProgress }: Watching,
   start: (jobs: Jobs, id: string) => Promise<Result>,
 ): Promise<Result> {
-  const jobs = recorderJobs<TraceJobs>(core.recorder, 'traces');
+  const jobs = traceJobs(core);
   const id = randomUUID();
   const result = start(jobs, id);
   // A recorder that has failed shows in the result.

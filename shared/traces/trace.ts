@@ -36,6 +36,13 @@ export interface Manifest {
   removed: Removal[];
 }
 
+/** What a recording offers to export. */
+export interface ExportChoices {
+  requests: { exchange: number; title: string }[];
+  hasTask: boolean;
+  recordingsInContext: number;
+}
+
 export interface Exported {
   recordings: number;
   exchanges: number;

@@ -1,0 +1,17 @@
+import { excerpt, formatCount } from '../../shared/format';
+import { inert, print, printNote, styled } from '../output';
+import { withCore } from '../with-core';
+
+export function list(search: string | undefined, { limit, json }: { limit: number; json?: boolean }): Promise<void> {
+  return withCore(async (core) => {
+    const { items, total } = await core.recorder.list({ search, offset: 0, limit });
+    if (json) return print(JSON.stringify({ recordings: items, total }));
+    for (const { id, startedAt, state, errorName, agentName, title } of items) {
+      const when = new Date(startedAt).toLocaleString('sv').slice(0, 16);
+      const words = `${excerpt(errorName ?? state ?? '', 30).padEnd(14)} ${excerpt(agentName, 30)}: ${excerpt(title, 60)}`;
+      print(`${styled('bold', id.slice(0, 8))} ${styled('dim', when)} ${inert(words)}`);
+    }
+    if (total === 0) printNote('info', search ? 'No recording matches.' : 'History is empty.');
+    if (total > items.length) printNote('info', `${formatCount(total - items.length)} more. Raise --limit, or search.`);
+  });
+}

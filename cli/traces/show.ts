@@ -1,0 +1,35 @@
+import { traceJobs } from '../../electron/traces/traces';
+import { BINDING_LABELS } from '../../shared/protocol/wire';
+import { printOutcome, TranscriptPrinter } from '../calls/print-call';
+import { inert, print, styled } from '../output';
+import { withSource, type Source } from './with-source';
+
+export function show(name: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  return withSource(name, json ? printJson : printText);
+}
+
+async function printJson({ core, recordingIds }: Source): Promise<void> {
+  const objects = await Promise.all(recordingIds.map((id) => traceJobs(core).json(id)));
+  // They are joined as text, which keeps every number as it was sent.
+  print(objects.length === 1 ? objects[0] : `${objects[0]!.slice(0, -1)},"recordings":[${objects.join()}]}`);
+}
+
+async function printText({ core, recordingIds, file }: Source): Promise<void> {
+  for (const [index, id] of recordingIds.entries()) {
+    const { summary, task, contextId, problem, duration } = await core.recorder.overview(id);
+    const { agent, agentName, binding, version, startedAt } = summary;
+    const about = [
+      binding && `${BINDING_LABELS[binding]} ${version}`,
+      agent,
+      new Date(startedAt).toISOString(),
+      file?.createdBy,
+    ];
+    if (index > 0) print();
+    print(`${styled('bold', inert(agentName))} ${styled('dim', inert(about.filter(Boolean).join(' · ')))}`);
+    const printer = new TranscriptPrinter();
+    printer.print((await core.recorder.transcript(id, 0)).entries);
+    printer.endLine();
+    const outcome = await core.recorder.outcome(id, 0);
+    printOutcome({ ...outcome, task, contextId, problem, duration, error: problem?.error }, agent);
+  }
+}
