@@ -35,6 +35,8 @@ const RECIPES = {
   go: { packages: [], files: ['go/go.mod', 'go/go.sum', 'go/main.go'], install: goBuild },
 } satisfies Record<string, Recipe>;
 
+const TOOLS = { newman: { packages: ['newman@6.2.1'], install: npm } } satisfies Record<string, Recipe>;
+
 export type SdkName = keyof typeof RECIPES;
 export const SDK_NAMES = Object.keys(RECIPES) as SdkName[];
 
@@ -42,8 +44,16 @@ export const SDK_NAMES = Object.keys(RECIPES) as SdkName[];
  * Installs an official SDK into the user's cache unless it is there, and returns its folder: a virtual environment,
  * a folder with node_modules, or one with the built Go agent.
  */
-export async function installPeer(name: SdkName): Promise<string> {
-  const { packages, files = [], install }: Recipe = RECIPES[name];
+export function installPeer(name: SdkName): Promise<string> {
+  return installRecipe(name, RECIPES[name]);
+}
+
+/** Likewise for a program that reads what A2A Lens writes. */
+export function installTool(name: keyof typeof TOOLS): Promise<string> {
+  return installRecipe(name, TOOLS[name]);
+}
+
+async function installRecipe(name: string, { packages, files = [], install }: Recipe): Promise<string> {
   const hash = createHash('sha256').update(packages.join(' '));
   for (const file of files) hash.update(readFileSync(join(AGENTS, file)));
   const folder = join(CACHE, `${name}-${hash.digest('hex').slice(0, 10)}`);

@@ -1,0 +1,76 @@
+import { createContext, Script } from 'node:vm';
+import { runChecks, type Checked } from '../../shared/collections/checks';
+import { expectations, type RequestFile } from '../../shared/collections/file-schemas';
+import { readYaml } from '../../shared/collections/read-yaml';
+import { inherit } from '../../shared/collections/request-file';
+import { Filler, mapStrings } from '../../shared/collections/variables';
+import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import type { Outcome } from '../../shared/recording/views';
+import type { Core } from '../engine/core';
+import type { Resolver } from './resolver';
+
+export type Rules = Pick<RequestFile, 'expect' | 'capture' | 'disconnectAfter' | 'variables'> & { mute?: string[] };
+
+export interface Judgement extends Checked {
+  outcome: Outcome;
+  /** The object that `--json` prints. */
+  json: string;
+}
+
+const TIME_LIMIT = { milliseconds: 1000, perMegabyte: 200 };
+const sandbox = createContext({});
+const callWork = new Script('work()');
+
+/** A request's checks with what they inherit, their variables filled in and their schema file read. */
+export async function rulesOf(resolver: Resolver, folder: string, own: Rules): Promise<Rules> {
+  const { collection } = resolver;
+  const { expect: { values = {}, dataSchema, textMatches, ...rest } = {} } = inherit(collection.levels(folder), own);
+  const filler = new Filler(await resolver.scope(folder, own));
+  const literally = (value: string): string => value.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const expect = expectations.parse({
+    ...filler.texts(rest),
+    textMatches: textMatches?.map((pattern) => filler.text(pattern, literally)),
+    values: Object.fromEntries(Object.entries(values).map(([path, value]) => [filler.text(path), filler.json(value)])),
+    dataSchema:
+      typeof dataSchema === 'string' ? readYaml(collection.readText(dataSchema), dataSchema).json : dataSchema,
+  });
+  filler.assertResolved();
+  return { ...own, expect, mute: collection.settings().mute };
+}
+
+/** Makes the checks for a call that has ended. */
+export async function judge(core: Core, recordingId: string, exchange: number, rules: Rules): Promise<Judgement> {
+  const { expect = {}, capture = {}, mute = [] } = rules;
+  const heard = ({ rule }: { rule?: unknown }): boolean => !mute.includes(String(rule));
+  const whole = await core.recorder.outcome(recordingId, exchange);
+  const outcome = { ...whole, findings: whole.findings.filter(heard) };
+  let json = await core.recorder.outcomeJson(recordingId, exchange);
+  if (outcome.findings.length < whole.findings.length) {
+    const printed = parseJson(json) as JsonObject;
+    json = stringifyJson({ ...printed, findings: (printed.findings as JsonObject[]).filter(heard) });
+  }
+  const timeout = Math.round(TIME_LIMIT.milliseconds + (json.length / 1e6) * TIME_LIMIT.perMegabyte);
+  const checked = runChecks({
+    outcome,
+    json,
+    // The reply is masked, so a secret in a check must be too, which also keeps it out of reports.
+    expect: mapStrings(expect, core.secrets.maskText),
+    capture,
+    hangsUp: rules.disconnectAfter !== undefined,
+    bounded: (work) => within(timeout, work),
+  });
+  return { ...checked, outcome, json };
+}
+
+/** Only V8's own watchdog can stop a regular expression that backtracks. */
+function within<Result>(timeout: number, work: () => Result): Result {
+  sandbox.work = work;
+  try {
+    return callWork.runInContext(sandbox, { timeout }) as Result;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new Error('This check took too long, and was stopped. Simplify its pattern.', { cause: error });
+  } finally {
+    sandbox.work = undefined;
+  }
+}

@@ -1,0 +1,203 @@
+import { statSync } from 'node:fs';
+import type { CallRequest } from '../../shared/api/calls';
+import type { Item } from '../../shared/api/collections';
+import { parentOf, YAML_EXTENSION } from '../../shared/collections/parse-file';
+import { inherit } from '../../shared/collections/request-file';
+import { differencesIn, isFailure, laneLabel, tally } from '../../shared/collections/run-results';
+import type { Lane, RequestResult } from '../../shared/collections/run-results';
+import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { supports } from '../../shared/protocol/operations';
+import { mergeHeaders } from '../../shared/protocol/wire';
+import { messageOf, UserError } from '../../shared/user-error';
+import { judge, rulesOf } from './judge';
+import { Resolver } from './resolver';
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+export interface RunOptions {
+  /** A folder or a request. '' is the whole collection. */
+  path: string;
+  matrix?: boolean;
+  /** From the command line. They replace what the files say. */
+  overrides?: Partial<Pick<CallRequest, 'binding' | 'version' | 'headers' | 'timeoutSeconds'>>;
+  /** Stops after the first failure. */
+  bail?: boolean;
+  signal: AbortSignal;
+  onStart?(name: string, total: number): void;
+  onResult?(result: RequestResult, total: number): unknown;
+}
+
+/** Sends a collection's requests one after another, and makes their checks. */
+export class Run {
+  readonly results: RequestResult[] = [];
+  stopped = false;
+  private readonly exchanges = new Map<RequestResult, number>();
+  private readonly offers = new Map<string, Promise<Lane[]>>();
+
+  constructor(
+    readonly resolver: Resolver,
+    private readonly options: RunOptions,
+  ) {}
+
+  async go(): Promise<void> {
+    const { core, collection, setting } = this.resolver;
+    const { matrix, bail, signal, onStart, onResult } = this.options;
+    const requests = await requestsAt(this.resolver, this.options.path);
+    const lanes = matrix ? await this.lanesFor(requests) : [undefined];
+    const total = requests.length * lanes.length;
+    for (const lane of lanes) {
+      // Each lane holds a conversation of its own.
+      const resolver = lane ? new Resolver(core, collection, setting) : this.resolver;
+      for (const item of requests) {
+        if ((this.stopped ||= signal.aborted)) return;
+        onStart?.(item.name, total);
+        const result = await this.send(resolver, item, lane);
+        if ((this.stopped ||= signal.aborted)) return;
+        this.results.push(result);
+        await onResult?.(result, total);
+        if (bail && isFailure(result)) return;
+      }
+    }
+  }
+
+  /** Each request has the members that `send --json` prints, with numbers as they were sent. */
+  async jsonReport(): Promise<string> {
+    const { core, collection, setting } = this.resolver;
+    const requests = [];
+    for (const result of this.results) {
+      const { path, name, operation, lane, verdict, reason, checks, findings = [], milliseconds, trace } = result;
+      const exchange = this.exchanges.get(result);
+      const json = exchange === undefined ? '{}' : await core.recorder.outcomeJson(result.recordingId!, exchange);
+      requests.push({
+        ...{ name, file: path, operation, interface: lane, verdict, reason: reason?.message, milliseconds, trace },
+        checks: checks.map(({ event: _event, ...check }) => check),
+        ...(parseJson(json) as JsonObject),
+        findings: findings.map(({ event: _event, ...finding }) => finding),
+      });
+    }
+    const findings = new Map<string, (typeof requests)[number]['findings'][number]>();
+    for (const finding of requests.flatMap((request) => request.findings)) {
+      const key = `${finding.rule} ${finding.message}`;
+      findings.set(key, { ...finding, count: finding.count + (findings.get(key)?.count ?? 0) });
+    }
+    return stringifyJson({
+      collection: collection.name,
+      environment: setting.environment,
+      ...tally(this.results),
+      stopped: this.stopped || undefined,
+      requests,
+      differences: this.options.matrix ? differencesIn(this.results) : undefined,
+      findings: [...findings.values()],
+    });
+  }
+
+  private async send(resolver: Resolver, item: Item, lane: Lane | undefined): Promise<RequestResult> {
+    const { core, collection } = resolver;
+    const { path, name, operation } = item;
+    const about = { path, name, operation, lane: lane && laneLabel(lane), checks: [] };
+    try {
+      const own = collection.read('request', path);
+      const skipped = lane && (await this.whySkipped(resolver, path, lane));
+      if (skipped) return { ...about, verdict: 'skipped', reason: { message: skipped } };
+      const [request, rules] = await Promise.all([
+        this.callFor(resolver, path, lane),
+        rulesOf(resolver, parentOf(path), own),
+      ]).finally(() => Object.keys(own.capture ?? {}).forEach((key) => resolver.captured.set(key, undefined)));
+      const call = await core.calls.start(request, { kind: 'run', title: name, signal: this.options.signal });
+      await call.done;
+      const { checks, captured, artifacts, outcome } = await judge(core, call.recordingId, call.exchange, rules);
+      for (const [key, value] of captured) resolver.captured.set(key, value);
+      const result: RequestResult = {
+        ...about,
+        verdict: checks.every(({ passed }) => passed) ? 'passed' : 'failed',
+        checks,
+        artifacts,
+        recordingId: call.recordingId,
+        state: outcome.task?.state,
+        errorName: outcome.error?.name,
+        findings: outcome.findings,
+        milliseconds: Math.round(outcome.duration),
+      };
+      this.exchanges.set(result, call.exchange);
+      return result;
+    } catch (error) {
+      const { code, details } = error instanceof UserError ? error : ({} as Partial<UserError>);
+      return {
+        ...about,
+        verdict: 'error',
+        reason: { message: core.secrets.maskText(messageOf(error)), code, details },
+      };
+    }
+  }
+
+  private async callFor(resolver: Resolver, path: string, lane?: Lane): Promise<CallRequest> {
+    const { binding, version, headers = [], timeoutSeconds } = { ...this.options.overrides, ...lane };
+    const own = resolver.collection.read('request', path);
+    const chosen = { ...own, binding: own.binding ?? binding, protocol: own.protocol ?? version };
+    const call = await resolver.resolve(parentOf(path), chosen);
+    const replaced = headers.map(([name]) => name.toLowerCase());
+    return {
+      ...call,
+      headers: [...(call.headers ?? []).filter(([name]) => !replaced.includes(name.toLowerCase())), ...headers],
+      timeoutSeconds: timeoutSeconds ?? call.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    };
+  }
+
+  private async whySkipped(resolver: Resolver, path: string, lane: Lane): Promise<string | undefined> {
+    const own = resolver.collection.read('request', path);
+    const { binding = lane.binding, protocol = lane.version, operation } = own;
+    if (binding !== lane.binding || protocol !== lane.version) return 'The request names another interface.';
+    if (!supports(lane, operation)) return `A2A ${lane.version} has no ${operation}.`;
+    const offered = await this.offeredFor(resolver, path);
+    if (!offered.some((other) => laneLabel(other) === laneLabel(lane))) return 'Its agent does not offer this.';
+    const usual = offered.find((other) => (own.binding ?? other.binding) === other.binding);
+    const isUsual = usual?.binding === lane.binding && (own.protocol ?? usual.version) === lane.version;
+    return own.wire && !isUsual ? 'A raw request has only one form.' : undefined;
+  }
+
+  /** Every binding and version in the cards of the requests' agents. */
+  private async lanesFor(requests: Item[]): Promise<Lane[]> {
+    const { binding, version } = this.options.overrides ?? {};
+    const lanes = new Map<string, Lane>();
+    let failure: unknown;
+    for (const { path } of requests) {
+      const offered = await this.offeredFor(this.resolver, path).catch((error: unknown) => void (failure ??= error));
+      for (const lane of offered ?? []) {
+        if ((binding ?? lane.binding) === lane.binding && (version ?? lane.version) === lane.version) {
+          lanes.set(laneLabel(lane), { binding: lane.binding, version: lane.version });
+        }
+      }
+    }
+    if (lanes.size > 0) return [...lanes.values()];
+    throw failure ?? new UserError('The card lists no interface for a matrix run.');
+  }
+
+  private async offeredFor(resolver: Resolver, path: string): Promise<Lane[]> {
+    const { core, collection } = resolver;
+    const own = collection.read('request', path);
+    const { agent: written, headers: fields, auth: signIn } = inherit(collection.levels(parentOf(path)), own);
+    const probe = { agent: written, headers: fields, auth: signIn, variables: own.variables, operation: own.operation };
+    const { agent, headers = [], auth, allowOrigins } = await resolver.resolve(parentOf(path), probe);
+    if (!this.offers.has(agent)) {
+      const { signal, overrides } = this.options;
+      const asked = { headers: mergeHeaders(headers, overrides?.headers ?? []), auth, allowOrigins, signal };
+      this.offers.set(
+        agent,
+        core.agents.resolve(agent, asked).then(({ endpoints }) => endpoints),
+      );
+    }
+    return this.offers.get(agent)!;
+  }
+}
+
+/** Throws if there is nothing to run, so that a wrong path or environment never passes. */
+export async function requestsAt({ collection, setting }: Resolver, path: string): Promise<Item[]> {
+  collection.settings();
+  if (setting.environment !== undefined) collection.environment(setting.environment);
+  const isFolder = statSync(collection.locate(path), { throwIfNoEntry: false })?.isDirectory();
+  if (!isFolder && !YAML_EXTENSION.test(path)) throw new UserError(`${path} is no folder or request file.`, 'usage');
+  const items = isFolder ? await collection.itemsBelow(path) : [collection.entry(path, 'request')];
+  const requests = items.filter(({ kind }) => kind === 'request');
+  if (requests.length === 0) throw new UserError(`${path || collection.name} holds no requests.`, 'usage');
+  return requests;
+}

@@ -1,0 +1,3 @@
+name: Replies
+expect:
+  noErrorFindings: true

@@ -1,0 +1,3 @@
+variables:
+  night: Saturday
+  hikers: 5

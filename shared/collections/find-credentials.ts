@@ -1,0 +1,53 @@
+import { isJsonObject, type JsonObject } from '../json/json';
+import { headerFields, isCredentialName, urlFields } from '../masking/credential-fields';
+import type { SecretField } from '../masking/mask-report';
+import { mapStrings, variablesIn } from './variables';
+
+/** Stores a credential and gives the name of its secret. `hint` says where it stood. */
+export type NameSecret = (value: string, hint: string) => string;
+
+const AUTH_SECRET = /^(token|password|value|clientSecret)$/;
+
+/** A copy of a collection, folder or request file in which each literal credential is a `{{secret}}`. */
+export function withSecretsNamed<File extends object>(file: File, nameSecret: NameSecret): File {
+  const named = (value: string, hint: string): string =>
+    value.trim() === '' || variablesIn(value).length > 0 ? value : `{{${nameSecret(value, hint)}}}`;
+  const inFields = (text: string, fields: SecretField[], hint: string): string =>
+    fields.reduceRight((rest, { start, end, value }) => {
+      const replacement = named(value, hint);
+      return replacement === value ? rest : rest.slice(0, start) + replacement + rest.slice(end);
+    }, text);
+  const inUrl = <Value>(url: Value): Value => mapStrings(url, (text) => inFields(text, urlFields(text), 'apiKey'));
+  const inHeaders = <Value>(headers: Value): Value =>
+    mapStrings(headers, (value, name) =>
+      inFields(value, headerFields([name, value]), /^authorization$/i.test(name) ? 'token' : name),
+    );
+  const inPushConfig = <Value>(config: Value): Value =>
+    mapStrings(config, (value, key) => {
+      if (key === 'url') return inUrl(value);
+      return key === 'token' || key === 'credentials' ? named(value, 'pushToken') : value;
+    });
+
+  const { agent, url, headers, auth, params, wire, variables } = file as JsonObject;
+  const changed: JsonObject = {
+    agent: inUrl(agent),
+    url: inUrl(url),
+    headers: inHeaders(headers),
+    auth: mapStrings(auth, (value, key) =>
+      AUTH_SECRET.test(key) ? named(value, key === 'value' ? 'apiKey' : key) : value,
+    ),
+    variables: mapStrings(variables, (value, key) => (isCredentialName(key) ? named(value, `${key}Secret`) : value)),
+  };
+  if (isJsonObject(params)) {
+    const { message, configuration } = params;
+    changed.params = message ? { ...params, configuration: inPushConfig(configuration) } : inPushConfig(params);
+  }
+  if (isJsonObject(wire)) {
+    const body = String(wire.body).replace(
+      /("(?:token|credentials)"\s*:\s*")([^"\\]+)/g,
+      (_whole, key: string, value: string) => key + named(value, 'pushToken'),
+    );
+    changed.wire = { ...wire, url: inUrl(wire.url), headers: inHeaders(wire.headers), body };
+  }
+  return { ...file, ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)) };
+}

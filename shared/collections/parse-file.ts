@@ -1,0 +1,86 @@
+import type { z } from 'zod';
+import { isJsonObject, type JsonObject } from '../json/json';
+import { isTypo } from '../protocol/schema/near-miss';
+import { expectations, FILE_SCHEMAS, FORMAT, type FileKind, type FileOf } from './file-schemas';
+import { readYaml, type Yaml } from './read-yaml';
+
+export const YAML_EXTENSION = /\.ya?ml$/i;
+export const ENVIRONMENTS = 'environments';
+export const ATTACHMENTS = 'attachments';
+
+/** What users of other tools call a key. Left unknown, it would be ignored and its checks never made. */
+const OTHER_NAMES = new Map([
+  ...['assert', 'asserts', 'assertions', 'checks', 'tests', 'expected'].map((key) => [key, 'expect'] as const),
+  ...Object.keys(expectations.shape).map((key) => [key, `${key}, indented under expect`] as const),
+  ['vars', 'variables'],
+  ['version', 'protocol'],
+]);
+
+/** What a YAML file of a collection is, by its path. */
+export function kindOfFile(path: string): FileKind {
+  const stem = path.replace(YAML_EXTENSION, '');
+  if (stem === 'collection') return 'collection';
+  if (path.startsWith(`${ENVIRONMENTS}/`)) return 'environment';
+  return stem.endsWith('/folder') ? 'folder' : 'request';
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(YAML_EXTENSION, '');
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Throws a FileError that names the line. */
+export function parseFile<Kind extends FileKind>(kind: Kind, text: string, file: string): FileOf<Kind> {
+  const yaml = readYaml(text, file);
+  const json = withoutBlanks(yaml.json);
+  if (kind !== 'environment') checkKeys(kind, yaml);
+  if (isJsonObject(json.expect)) json.expect = withoutBlanks(json.expect);
+  if (kind === 'request' && isJsonObject(json.params) && json.params.message) json.operation ??= 'SendMessage';
+  const read = FILE_SCHEMAS[kind].safeParse(kind === 'environment' ? asEnvironment(json) : json);
+  if (read.success) return read.data as FileOf<Kind>;
+  const issue = read.error.issues[0]!;
+  const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
+  throw yaml.errorAt(kind === 'environment' && !json.variables ? path.slice(1) : path, explain(issue, path));
+}
+
+function withoutBlanks(json: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(json).filter(([, value]) => value !== null));
+}
+
+/** Variables stand at the top level of an environment, or under `variables`. */
+function asEnvironment({ secrets, variables = {}, ...rest }: JsonObject): JsonObject {
+  return { secrets, variables: isJsonObject(variables) ? { ...rest, ...variables } : variables };
+}
+
+function checkKeys(kind: FileKind, { json, errorAt }: Yaml): void {
+  if (json.format !== undefined && Number(json.format) !== FORMAT) {
+    const advice = Number(json.format) > FORMAT ? 'Update A2A Lens to open it.' : `Write “format: ${FORMAT}”.`;
+    throw errorAt(['format'], `This is format ${json.format}, and this A2A Lens reads format ${FORMAT}. ${advice}`);
+  }
+  const known = Object.keys(FILE_SCHEMAS[kind].shape);
+  for (const key of Object.keys(json)) {
+    if (known.includes(key) || (key === 'version' && kind === 'collection')) continue;
+    const meant = OTHER_NAMES.get(key) ?? known.find((name) => key.toLowerCase() === name || isTypo(key, name));
+    if (meant && !(meant in json)) throw errorAt([key], `“${key}” is not a key here. Write ${meant}.`);
+  }
+}
+
+function explain(issue: z.core.$ZodIssue, path: PropertyKey[]): string {
+  const name = path.filter((step) => typeof step === 'string').join('.');
+  if (issue.code === 'unrecognized_keys') {
+    const known = path.length === 2 ? Object.keys(expectations.shape) : ['name', 'mediaType'];
+    return `${name} is not a check. Use ${known.join(', ')}.`;
+  }
+  if (issue.code === 'invalid_key') return `${name} ${issue.issues[0]!.message}.`;
+  if (issue.code === 'invalid_type' && /object|record/.test(issue.expected)) {
+    return `${name} must hold “key: value” lines.`;
+  }
+  return `${name}${issue.message.startsWith('Invalid') ? ':' : ''} ${issue.message}.`;
+}

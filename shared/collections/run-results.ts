@@ -1,0 +1,120 @@
+import { formatCount } from '../format';
+import { BINDING_LABELS, type Endpoint, type Operation } from '../protocol/wire';
+import type { State } from '../recording/views';
+import { junitXml, type JunitCase } from '../reports/junit';
+import type { Finding } from '../rules/finding';
+
+export interface CheckResult {
+  name: string;
+  passed: boolean;
+  expected: string;
+  actual: string;
+  /** The event that it judged. */
+  event: number;
+}
+
+/** One column of a matrix run. */
+export type Lane = Pick<Endpoint, 'binding' | 'version'>;
+
+export interface RequestResult {
+  path: string;
+  name: string;
+  operation?: Operation;
+  /** Such as `gRPC 1.0`. Only in a matrix run. */
+  lane?: string;
+  /** `error`: nothing was sent. */
+  verdict: 'passed' | 'failed' | 'error' | 'skipped';
+  /** Why nothing was sent, with the code and details of the UserError. */
+  reason?: { message: string; code?: string; details?: Record<string, string> };
+  checks: CheckResult[];
+  recordingId?: string;
+  state?: State;
+  errorName?: string;
+  artifacts?: string[];
+  findings?: Finding[];
+  milliseconds?: number;
+  /** The file that a failure's trace was written to. */
+  trace?: string;
+}
+
+export interface Difference {
+  path: string;
+  name: string;
+  aspect: string;
+  /** The lanes that gave each value. */
+  values: { value: string; lanes: string[] }[];
+}
+
+const ASPECTS: Record<string, (result: RequestResult) => string | undefined> = {
+  verdict: ({ verdict }) => verdict,
+  state: ({ state }) => state,
+  error: ({ errorName }) => errorName,
+  artifacts: ({ artifacts }) => artifacts?.join(', '),
+  findings: ({ findings = [] }) =>
+    [...new Set(findings.filter(({ level }) => level !== 'info').map(({ rule }) => rule))].sort().join(', '),
+};
+
+export function laneLabel({ binding, version }: Lane): string {
+  return `${BINDING_LABELS[binding]} ${version}`;
+}
+
+export function isFailure({ verdict }: RequestResult): boolean {
+  return verdict === 'failed' || verdict === 'error';
+}
+
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))!).push(item);
+  return groups;
+}
+
+/** Where the lanes of a matrix run disagree. Ids, times and wording differ by nature, and are not compared. */
+export function differencesIn(results: readonly RequestResult[]): Difference[] {
+  const ran = results.filter(({ lane, verdict }) => lane && verdict !== 'skipped');
+  return [...groupBy(ran, ({ path }) => path)].flatMap(([path, same]) =>
+    Object.entries(ASPECTS).flatMap(([aspect, read]) => {
+      const values = [...groupBy(same, (result) => read(result) || 'none')].map(([value, group]) => ({
+        value,
+        lanes: group.map(({ lane }) => lane!),
+      }));
+      return values.length > 1 ? { path, name: same[0]!.name, aspect, values } : [];
+    }),
+  );
+}
+
+export function tally(results: readonly RequestResult[]): Record<'passed' | 'failed' | 'skipped', number> {
+  const skipped = results.filter(({ verdict }) => verdict === 'skipped').length;
+  const failed = results.filter(isFailure).length;
+  return { passed: results.length - failed - skipped, failed, skipped };
+}
+
+export function describeTally(results: readonly RequestResult[]): string {
+  return Object.entries(tally(results))
+    .filter(([word, count]) => count > 0 || word === 'passed')
+    .map(([word, count]) => `${formatCount(count)} ${word}`)
+    .join(', ');
+}
+
+export function junitReport(name: string, results: readonly RequestResult[]): string {
+  const suites = groupBy(results, ({ path, lane }) =>
+    [[name, ...path.split('/').slice(0, -1)].join(' / '), lane].filter(Boolean).join(' · '),
+  );
+  return junitXml(
+    name,
+    [...suites].map(([title, members]) => ({ name: title, cases: members.map(junitCase) })),
+  );
+}
+
+function junitCase({ name, path, verdict, reason, checks, milliseconds, trace }: RequestResult): JunitCase {
+  const failures = checks
+    .filter(({ passed }) => !passed)
+    .map((check) => `${check.name}: expected ${check.expected}, got ${check.actual}`);
+  const about = { message: reason?.message ?? failures[0] ?? '', detail: [path, ...failures].join('\n') };
+  return {
+    name,
+    milliseconds,
+    verdict: verdict === 'passed' ? undefined : { kind: verdict === 'failed' ? 'failure' : verdict, ...about },
+    // The form in which Jenkins and GitLab attach a file to a case.
+    output: trace && `[[ATTACHMENT|${trace}]]`,
+  };
+}

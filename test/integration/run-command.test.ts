@@ -1,0 +1,158 @@
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
+import { ROOT } from '../../scripts/root';
+import { runCli } from '../support/cli';
+import { sending, writeFiles } from '../support/collection-files';
+import { scratchFolder } from '../support/core';
+
+const EXAMPLE = join(ROOT, 'examples/trail-guide');
+let demo: DemoAgent;
+beforeAll(async () => void (demo = await startDemoAgent()));
+afterAll(() => demo.close());
+
+function collection(files: Record<string, string>, settings = '') {
+  return writeFiles(scratchFolder(), {
+    'collection.yml': `format: 1\nname: T\nagent: ${demo.url}\n${settings}`,
+    ...files,
+  });
+}
+const verdicts = (json: any) => json.requests.map((request: any) => `${request.file} ${request.verdict}`);
+
+test('the example collection passes against the demo agent, on every binding and version', async () => {
+  const junit = join(scratchFolder(), 'out/junit.xml');
+  const run = await runCli(['run', EXAMPLE, '--env', 'weekend', '--var', `baseUrl=${demo.url}`, '--junit', junit]);
+  expect(run.stdout).toContain('pass  1-booking / Ask for a bunk  input-required');
+  expect(run.stdout).toMatch(/\n9 passed\n$/);
+  expect(run.status).toBe(0);
+  expect(readFileSync(junit, 'utf8')).toContain('<testsuites name="Trail guide" tests="9" failures="0" errors="0"');
+
+  const matrix = await runCli(['run', join(EXAMPLE, '1-booking'), '--agent', demo.url, '--matrix', '--json']);
+  expect(matrix.json).toMatchObject({ passed: 24, failed: 0 });
+  expect(new Set(matrix.json.requests.map((request: any) => request.interface)).size).toBe(6);
+  expect(matrix.json.differences).toContainEqual(
+    expect.objectContaining({ name: 'Ask for a bunk', aspect: 'findings' }),
+  );
+});
+
+test('every kind of check can fail, with expected beside actual and a trace', async () => {
+  const checks = `expect:
+  state: failed
+  states: [working]
+  error: TaskNotFoundError
+  textContains: files summary
+  textMatches: ^nowhere$
+  artifact: {name: summary, mediaType: text/csv}
+  values: {$.task.status.state: TASK_STATE_FAILED}
+  dataSchema: schema.json
+  maxFirstEventMs: 0.001
+  maxDurationMs: 0.001
+capture:
+  gone: $.task.missing
+`;
+  const root = collection({
+    'schema.json': '{ "properties": { "km": { "type": "string" } } }',
+    '1.yml': sending('files summary', checks),
+    '2.yml': sending('"{{gone}}"'),
+    '9.yml': sending('fail'),
+    '10.yml': sending('misbehave', 'expect:\n  noErrorFindings: true\n'),
+  });
+  const traces = scratchFolder();
+  const { json, status } = await runCli(['run', root, '--json', '--trace', traces]);
+  expect(verdicts(json)).toEqual(['1.yml failed', '2.yml error', '9.yml failed', '10.yml failed']);
+  expect(json.requests[0].checks.map((check: any) => check.passed)).toEqual(Array(11).fill(false));
+  expect(json.requests[0].checks).toContainEqual({
+    name: 'state',
+    passed: false,
+    expected: 'failed',
+    actual: 'completed',
+  });
+  expect(json.requests[1].reason).toBe('The variable {{gone}} has no value.');
+  expect(existsSync(join(traces, '10.a2atrace'))).toBe(true);
+  expect(status).toBe(1);
+
+  const rules = json.requests[3].findings.map((finding: any) => finding.rule);
+  writeFiles(root, { 'collection.yml': `agent: ${demo.url}\nmute: [${rules}]\n` });
+  expect((await runCli(['run', join(root, '10.yml'), '--json'])).json).toMatchObject({ passed: 1, findings: [] });
+});
+
+test('values stay values, and numbers keep their digits', async () => {
+  const value = 'a "quoted"\nline: {{other}}';
+  const root = collection({
+    'größe.yaml': `\uFEFFprotocol: 1.0\n${sending('"{{v}}"', '      - text: 1.50\n')}`.replaceAll('\n', '\r\n'),
+    'survey.yml': `seq: 1\n${sending('tip')}`,
+    'z.yml': sending('x', '      - data: {n: 12.50}\nexpect:\n  values:\n    $..artifacts[0].parts[1].data.n: 12.5\n'),
+  });
+  const { json } = await runCli(['run', root, '--var', `v=${value}`, '--json']);
+  expect(verdicts(json)).toEqual(['survey.yml passed', 'größe.yaml passed', 'z.yml passed']);
+  expect(json.requests[1].task.artifacts[0].parts.map((part: any) => part.text)).toEqual([value, '1.50']);
+});
+
+test('a broken file is named with its line, and the rest still run', async () => {
+  const root = collection({
+    'a.yml': 'name: a\noperation: [\n',
+    'b.yml': sending('tip'),
+    'c/folder.yml': 'auth: 7\n',
+    'c/d.yml': sending('tip'),
+  });
+  const { stdout, status } = await runCli(['run', root]);
+  expect(stdout).toMatch(/a\.yml:3: [^]*pass {2}b[^]*c\/folder\.yml:1: auth [^]*1 passed, 2 failed/);
+  expect(status).toBe(2);
+});
+
+test('what cannot be run is refused with status 2', async () => {
+  const root = collection({ 'a.yml': sending('tip'), 'empty/folder.yml': '' });
+  const newer = writeFiles(scratchFolder(), { 'collection.yml': 'format: 2\n' });
+  for (const [args, message] of [
+    [[root, '--env', 'prod'], /no environment “prod”/],
+    [[join(root, 'empty')], /holds no requests/],
+    [[scratchFolder()], /not in a collection/],
+    [[newer], /format 2.*Update A2A Lens/],
+  ] as const) {
+    expect(await runCli(['run', ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  }
+});
+
+test('a stranger’s collection reads nothing outside its folder, and cannot hang the run', async () => {
+  const outside = writeFiles(scratchFolder(), { 'private.json': '{"name":"private-words"}', 'r.yml': sending('tip') });
+  const attaching = (path: string) => sending('x', `      - file: ${path}\n`);
+  const root = collection(
+    {
+      '.env': 'private-words',
+      'absolute.yml': attaching(join(outside, 'private.json')),
+      'card.yml': sending('x', `agent: ${join(outside, 'private.json')}\n`),
+      'card-link.yml': sending('x', 'agent: link/private.json\n'),
+      'climbing.yml': attaching(`../${outside.split(/[\\/]/).at(-1)}/private.json`),
+      'environment.yml': sending('"{{PRIVATE}} {{process.env.PRIVATE}}"'),
+      'hidden.yml': attaching('.env'),
+      'linked.yml': attaching('link/private.json'),
+      'schema.yml': sending('x', 'expect:\n  dataSchema: link/private.json\n'),
+      'slow.yml': sending(`${'a'.repeat(60)}!`, 'expect:\n  textMatches: ^(a+)+$\n'),
+    },
+    'secrets: [PRIVATE]\n',
+  );
+  symlinkSync(outside, join(root, 'link'), 'junction');
+  symlinkSync(join(outside, 'r.yml'), join(root, 'request-link.yml'));
+  const { json, stdout } = await runCli(['run', root, '--json'], { env: { PRIVATE: 'private-words' } });
+  const reasons = Object.fromEntries(json.requests.map((one: any) => [one.name, one.reason ?? one.checks[0].actual]));
+  for (const name of ['absolute', 'card', 'card-link', 'climbing', 'linked', 'schema', 'request-link']) {
+    expect(reasons[name]).toMatch(/outside the collection’s folder/);
+  }
+  expect(reasons.hidden).toMatch(/hidden files/);
+  expect(reasons.environment).toMatch(/A2A_LENS_SECRET_PRIVATE/);
+  expect(reasons.slow).toMatch(/took too long/);
+  expect(stdout).not.toContain('private-words');
+});
+
+test('a secret comes from its own environment variable, and stays out of reports', async () => {
+  const root = collection(
+    { 'a.yml': 'operation: GetExtendedAgentCard\n', 'b.yml': 'operation: GetExtendedAgentCard\nauth: none\n' },
+    'secrets: [apiToken]\nauth:\n  type: bearer\n  token: "{{apiToken}}"\n',
+  );
+  const { json, stdout } = await runCli(['run', root, '--json'], {
+    env: { A2A_LENS_SECRET_API_TOKEN: 'tok-8f3a91c2d7' },
+  });
+  expect(verdicts(json)).toEqual(['a.yml passed', 'b.yml failed']);
+  expect(stdout).not.toContain('tok-8f3a91c2d7');
+});
