@@ -6,11 +6,19 @@ import { CallPlan } from './call-plan';
 import { recallRequest } from './recall';
 
 export function handlers(core: Core): Handlers<typeof callsApi> {
+  const starting = new Map<string, AbortController>();
   return {
-    async start(request) {
-      const { recordingId, exchange } = await core.calls.start(request);
-      return { recordingId, exchange };
+    async start({ startId = crypto.randomUUID(), ...request }) {
+      const aborter = new AbortController();
+      starting.set(startId, aborter);
+      try {
+        const { recordingId, exchange } = await core.calls.start(request, { signal: aborter.signal });
+        return { recordingId, exchange };
+      } finally {
+        starting.delete(startId);
+      }
     },
+    abandon: ({ startId }) => starting.get(startId)?.abort(),
     async ask(request) {
       const { recordingId, exchange, done } = await core.calls.start(request, { kind: 'aside' });
       await done;

@@ -17,6 +17,11 @@ const BUILT_IN = new Map<string, Item[][]>([
 ]);
 
 export function setMenus(commands: MenuCommand[], run: (id: string) => void): void {
+  // Replacing the menu would close it under the user's hand.
+  const items = commands.map(({ id }) => Menu.getApplicationMenu()?.getMenuItemById(id));
+  if (items.length > 0 && items.every(Boolean)) {
+    return commands.forEach(({ enabled = true }, index) => (items[index]!.enabled = enabled));
+  }
   const menu = (label: string): Item[] => {
     const own = sectionsOf(commands.filter((command) => command.menu === label)).map((section) =>
       section.map((command) => itemFor(command, run)),

@@ -2,10 +2,47 @@ import { useEffect, useEffectEvent } from 'react';
 import { host } from '../host/host';
 import { attempt } from '../ui';
 import { matchesShortcut } from '../ui/shortcut';
+import { useAgents } from './agent-store';
 import type { Command } from './feature';
 import { contributions } from './registry';
+import { useTabs } from './tab-store';
+
+/** The first word of a command's id names its section. Menus and the palette list these first and last. */
+const FIRST_SECTIONS = ['request', 'task', 'tasks', 'agent', 'file', 'view', 'recording'];
+const LAST_SECTIONS = ['tab', 'history', 'push', 'auth', 'theme'];
 
 const handlers = new Map<string, () => unknown>();
+let menuTimer: ReturnType<typeof setTimeout> | undefined;
+
+function sectionOf({ id }: Command): string {
+  return id.split('.')[0]!;
+}
+
+function allCommands(): Command[] {
+  const rank = (command: Command): number => {
+    const first = FIRST_SECTIONS.indexOf(sectionOf(command));
+    return first >= 0 ? first - FIRST_SECTIONS.length : 1 + LAST_SECTIONS.indexOf(sectionOf(command));
+  };
+  return contributions('commands').toSorted((a, b) => rank(a) - rank(b));
+}
+
+function isEnabled(command: Command): boolean {
+  return command.enabled?.() ?? true;
+}
+
+function publishMenus(): void {
+  host.setCommands(
+    allCommands().flatMap((command) => {
+      const { id, title, menu, shortcut } = command;
+      return menu ? { id, title, menu, shortcut, section: sectionOf(command), enabled: isEnabled(command) } : [];
+    }),
+  );
+}
+
+function refreshMenusSoon(): void {
+  clearTimeout(menuTimer);
+  menuTimer = setTimeout(publishMenus, 100);
+}
 
 /** A command whose work is done by whichever mounted component calls `useCommand` with its id. */
 export function delegated(command: Omit<Command, 'run' | 'enabled'>): Command {
@@ -19,14 +56,16 @@ export function useCommand(id: string, run: () => unknown, enabled = true): void
     if (!enabled) return;
     const handler = (): unknown => handle();
     handlers.set(id, handler);
+    refreshMenusSoon();
     return () => {
       if (handlers.get(id) === handler) handlers.delete(id);
+      refreshMenusSoon();
     };
   }, [id, enabled]);
 }
 
 export function enabledCommands(): Command[] {
-  return contributions('commands').filter((command) => command.enabled?.() ?? true);
+  return allCommands().filter(isEnabled);
 }
 
 export function runCommand(id: string): Promise<void> {
@@ -43,10 +82,9 @@ export function shortcutOf({ shortcut }: Pick<Command, 'shortcut'>): string | un
 }
 
 export function listenForCommands(): void {
-  const listed = contributions('commands').flatMap(({ id, title, menu, shortcut }) =>
-    menu ? { id, title, menu, shortcut, section: id.split('.')[0] } : [],
-  );
-  host.setCommands(listed);
+  publishMenus();
+  useTabs.subscribe(refreshMenusSoon);
+  useAgents.subscribe(refreshMenusSoon);
   host.onCommand(runCommand);
   // In the capture phase, so that an editor with keys of its own does not swallow them.
   addEventListener('keydown', onKey, { capture: true });

@@ -42,7 +42,7 @@ export function NextMessage({ data, overview }: { data: RequestData; overview?: 
   const task = overview?.task;
   if (task && task.id === taskId && isInterrupted(task.state)) {
     return (
-      <Interruption task={task}>
+      <Interruption task={task} section={data.section ?? 'form'}>
         Your next message continues task <Id id={task.id} /> · {link('New task', 'task')}
       </Interruption>
     );
@@ -77,9 +77,31 @@ function Line({ actions, children }: { actions: ReactNode; children: ReactNode }
   );
 }
 
-function Interruption({ task, children }: { task: TaskHeader; children: ReactNode }): ReactNode {
+interface InterruptionProps {
+  task: TaskHeader;
+  /** The composer's section on show. */
+  section: string;
+  children: ReactNode;
+}
+
+/** In full where the user can act on it, and in a line above the other sections. */
+function Interruption({ task, section, children }: InterruptionProps): ReactNode {
   const { tabId } = useComposer();
   const needsAuth = task.state === 'auth-required';
+  const open = (id: string) => (): void => updateTab<RequestData>(tabId, { section: id });
+  if (section !== 'form' && !(needsAuth && section === 'auth')) {
+    return (
+      <Line
+        actions={
+          <Button variant="link" onClick={open('form')}>
+            Show the question
+          </Button>
+        }
+      >
+        <StateBadge state={task.state} /> Continues task <Id id={task.id} />
+      </Line>
+    );
+  }
   return (
     <div role="group" aria-label="The agent is waiting" aria-live="polite" className={styles.interruption}>
       <div className="row">
@@ -93,12 +115,12 @@ function Interruption({ task, children }: { task: TaskHeader; children: ReactNod
           <UntrustedText text={task.statusText} />
         </p>
       )}
-      {needsAuth && (
+      {needsAuth && section === 'form' && (
         <div className="row">
           <p className="muted grow">
-            Give it access as it asks, or sign in here. Then reply, unless it goes on by itself.
+            Sign in, or do as the agent asks. Then send a message, unless it goes on by itself.
           </p>
-          <Button size="small" icon={KeyRound} onClick={() => updateTab<RequestData>(tabId, { section: 'auth' })}>
+          <Button size="small" icon={KeyRound} onClick={open('auth')}>
             Open Auth
           </Button>
         </div>

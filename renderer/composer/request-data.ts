@@ -23,8 +23,8 @@ export function requestData(tabId: string): RequestData | undefined {
 }
 
 interface Activity {
-  /** Until the engine has taken or refused the call. */
-  starting?: boolean;
+  /** Until the engine has taken or refused the call. Aborting it gives the call up. */
+  starting?: AbortController;
   refusal?: string;
   /** The Message box takes the focus when it is next shown. */
   wantsFocus?: boolean;

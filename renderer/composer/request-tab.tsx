@@ -47,7 +47,7 @@ export function RequestTab({ tab }: { tab: Tab<RequestData> }): ReactNode {
             {warning && <Notice tone="warning">{warning.message}</Notice>}
           </div>
         )}
-        <Split id="composer" size="37%" min={[396, 380]}>
+        <Split id="composer" size="37%" min={[368, 380]}>
           <ComposerContext value={shown}>
             <ComposerPane data={data} overview={overview} />
           </ComposerContext>

@@ -2,6 +2,7 @@ import type { CallRequest } from '../../shared/api/calls';
 import { messageOf } from '../../shared/user-error';
 import { updateTab } from '../app/tab-store';
 import { host } from '../host/host';
+import { attempt } from '../ui';
 import { withFilesInlined } from './attached-files';
 import { blankAnswer, shownDraft } from './draft/answer';
 import { withoutMessageKeys } from './draft/call-request';
@@ -18,12 +19,13 @@ export async function startInTab(
   agent = requestData(tabId)?.agent,
 ): Promise<void> {
   if (useActivity.getState()[tabId]?.starting) return;
-  setActivity(tabId, { starting: true, refusal: undefined });
+  const starting = new AbortController();
+  setActivity(tabId, { starting, refusal: undefined });
   try {
     const before = requestData(tabId)?.draft.params;
     const request = await makeRequest();
     const { recordingId, exchange } = await withRecovery(await withFilesInlined(request), (whole) =>
-      host.engine.calls.start(whole),
+      startUnlessStopped(whole, starting.signal),
     );
     const contextId = textOf(paramAt(request, ['message', 'contextId'])) || undefined;
     const sent = { exchange, operation: request.operation };
@@ -38,10 +40,17 @@ export async function startInTab(
       }),
     }));
   } catch (error) {
-    setActivity(tabId, { refusal: messageOf(error) });
+    if (!starting.signal.aborted) setActivity(tabId, { refusal: messageOf(error) });
   } finally {
-    setActivity(tabId, { starting: false });
+    setActivity(tabId, { starting: undefined });
   }
+}
+
+function startUnlessStopped(request: CallRequest, signal: AbortSignal): ReturnType<typeof host.engine.calls.start> {
+  signal.throwIfAborted();
+  const startId = crypto.randomUUID();
+  signal.addEventListener('abort', () => attempt(() => host.engine.calls.abandon({ startId })));
+  return host.engine.calls.start({ ...request, startId });
 }
 
 /** The tab's request as Send would make it now. */

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { formatCount } from '../../shared/format';
 import { childrenOf, findPointer, JsonOutline, pointerOf, printNode } from '../../shared/media/json-outline';
 import type { JsonNode } from '../../shared/media/json-reader';
@@ -21,9 +22,10 @@ interface JsonTreeProps {
   numbered: boolean;
   compact: boolean;
   pointer?: string;
+  tools: HTMLElement | null;
 }
 
-export function JsonTree({ nodes, numbered, compact, pointer }: JsonTreeProps): ReactNode {
+export function JsonTree({ nodes, numbered, compact, pointer, tools }: JsonTreeProps): ReactNode {
   const list = useRef<VirtualListHandle>(null);
   const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
   const [selected, setSelected] = useState<number>();
@@ -95,8 +97,16 @@ export function JsonTree({ nodes, numbered, compact, pointer }: JsonTreeProps): 
     );
   }
 
+  const foldButton =
+    collapsed.size > 0 ? (
+      <IconButton icon={ChevronsUpDown} label="Expand all" onClick={() => setCollapsed(new Set())} />
+    ) : (
+      <IconButton icon={ChevronsDownUp} label="Collapse all" onClick={collapseAll} />
+    );
+
   return (
     <>
+      {tools && createPortal(foldButton, tools)}
       {found && !found.exact && <Remark text={`There is nothing at ${pointer}. The nearest field is marked.`} />}
       <VirtualList
         ref={list}
@@ -125,19 +135,15 @@ export function JsonTree({ nodes, numbered, compact, pointer }: JsonTreeProps): 
       {current && (current.text.length > DETAIL_CHARACTERS || current.text.includes('\n')) && (
         <Detail entries={[['', current.text]]} />
       )}
-      {(current || !compact) && (
+      {current && (
         <div className={frame.footer}>
-          <span className={classes(frame.facts, current && 'mono')}>
-            <UntrustedText text={current ? pointerOf(nodes, selected!).slice(-500) : formatCount(length, 'value')} />
+          <span className={classes(frame.facts, 'mono')}>
+            <UntrustedText text={pointerOf(nodes, selected!).slice(-500)} />
           </span>
-          {current && <CopyButton text={() => pointerOf(nodes, selected!)}>Pointer</CopyButton>}
-          {current && (
-            <CopyButton text={() => (current.type === 'string' ? current.text : printNode(nodes, selected!))}>
-              Value
-            </CopyButton>
-          )}
-          <IconButton icon={ChevronsDownUp} label="Collapse all" onClick={collapseAll} />
-          <IconButton icon={ChevronsUpDown} label="Expand all" onClick={() => setCollapsed(new Set())} />
+          <CopyButton text={() => pointerOf(nodes, selected!)}>Pointer</CopyButton>
+          <CopyButton text={() => (current.type === 'string' ? current.text : printNode(nodes, selected!))}>
+            Value
+          </CopyButton>
         </div>
       )}
     </>

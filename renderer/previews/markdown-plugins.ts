@@ -1,12 +1,10 @@
 import type { Element, Root as HtmlRoot } from 'hast';
-import type { Nodes, Parents, Root, RootContent } from 'mdast';
+import type { FootnoteDefinition, FootnoteReference, Nodes, Parents, Root, RootContent } from 'mdast';
 import type { Options } from 'react-markdown';
 import remarkBreaks from 'remark-breaks';
 import remarkGfm from 'remark-gfm';
 import { splitInvisible } from '../ui/split-invisible';
 
-// A footnote's text would vanish from a block that does not call it.
-const ALWAYS_OFF = ['gfmFootnoteDefinition', 'gfmFootnoteCall', 'gfmPotentialFootnoteCall'];
 // These would eat the backslash of a path, an entity's spelling, an indent and a line of dashes.
 const OFF_WHEN_GUESSED = ['characterEscape', 'characterReference', 'codeIndented', 'setextUnderline'];
 
@@ -14,7 +12,7 @@ const OFF_WHEN_GUESSED = ['characterEscape', 'characterReference', 'codeIndented
 export function markdownPlugins(guessed: boolean, borrowed = 0): Pick<Options, 'remarkPlugins' | 'rehypePlugins'> {
   function keepEverything(this: { data(): object }): (tree: Root, file: { value: unknown }) => void {
     const data = this.data() as { micromarkExtensions?: unknown[] };
-    (data.micromarkExtensions ??= []).push({ disable: { null: ALWAYS_OFF.concat(guessed ? OFF_WHEN_GUESSED : []) } });
+    (data.micromarkExtensions ??= []).push({ disable: { null: guessed ? OFF_WHEN_GUESSED : [] } });
     return (tree, file) => restore(tree, { source: String(file.value), guessed, borrowed });
   }
   return {
@@ -36,11 +34,17 @@ function restore(parent: Parents, context: Context): void {
     const written = { type: 'text' as const, value: context.source.slice(start, end) };
     if (node.type === 'html') {
       const text = { type: 'text' as const, value: node.value };
-      const isBlock = ['root', 'listItem', 'blockquote'].includes(parent.type);
+      const isBlock = ['root', 'listItem', 'blockquote', 'footnoteDefinition'].includes(parent.type);
       return [isBlock ? { type: 'code', lang: 'html', value: node.value } : text];
     }
     if (node.type === 'definition' && start >= context.borrowed) {
       return [node, { type: 'paragraph', children: [written] }];
+    }
+    if (node.type === 'footnoteDefinition' && start < context.borrowed) return [];
+    if (node.type === 'footnoteDefinition' || node.type === 'footnoteReference') {
+      // In guessed text, `[^a-z]` is more likely a pattern.
+      if (!context.guessed || /^\d+$/.test(node.identifier)) return [footnoteInPlace(node, context)];
+      return [node.type === 'footnoteReference' ? written : { type: 'paragraph', children: [written] }];
     }
     if (context.guessed && isPlainMark(node, context.source)) return [written];
     if (context.guessed && node.type === 'listItem' && parent.type === 'list' && parent.ordered) {
@@ -54,6 +58,18 @@ function restore(parent: Parents, context: Context): void {
     if ('children' in node) restore(node, context);
     return [node];
   });
+}
+
+/** Keeps the author's label and place. Gathered at the end, a footnote that nothing calls would vanish. */
+function footnoteInPlace(node: FootnoteDefinition | FootnoteReference, context: Context): RootContent {
+  const children = [{ type: 'text' as const, value: node.label ?? node.identifier }];
+  if (node.type === 'footnoteReference') return { type: 'emphasis', data: { hName: 'sup' }, children };
+  restore(node, context);
+  return {
+    type: 'blockquote',
+    data: { hName: 'div', hProperties: { role: 'note' } },
+    children: [{ type: 'paragraph', data: { hName: 'sup' }, children }, ...node.children],
+  };
 }
 
 /** Such as `__init__`, `2*3*4` and a glob. */

@@ -1,5 +1,5 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ReactNode, Ref } from 'react';
 import { formatBytes } from '../../shared/format';
 import type { Choice, Labels } from '../../shared/media/choose-view';
 import { VIEW_IDS, VIEWS, type ViewId } from '../../shared/media/views';
@@ -20,9 +20,21 @@ interface PreviewBarProps {
   choice: Choice;
   suggested: ViewId;
   onView(view: ViewId): void;
+  /** Gets the element in which a viewer puts buttons of its own. */
+  toolsRef: Ref<HTMLDivElement>;
+  /** Stands last. */
+  children: ReactNode;
 }
 
-export function PreviewBar({ source, labels, choice, suggested, onView }: PreviewBarProps): ReactNode {
+export function PreviewBar({
+  source,
+  labels,
+  choice,
+  suggested,
+  onView,
+  toolsRef,
+  children,
+}: PreviewBarProps): ReactNode {
   const type = labels.mediaType || (choice.essence ?? (choice.binary ? 'unknown type' : 'text'));
   const detected = !labels.mediaType && labels.kind !== 'data' && choice.essence ? ' (detected)' : '';
   const options = VIEW_IDS.map((value) => ({
@@ -40,9 +52,11 @@ export function PreviewBar({ source, labels, choice, suggested, onView }: Previe
       <span className={styles.facts}>
         <UntrustedText text={`${type.slice(0, MOST_LABEL_CHARACTERS)}${detected} · ${formatBytes(source.size)}`} />
       </span>
+      <div ref={toolsRef} className={styles.tools} />
       <Select label="View as" size="small" value={choice.view} options={options} onChange={onView} />
       <CopyButton label={choice.binary ? 'Copy as base64' : 'Copy'} text={() => textToCopy(source, choice)} />
       <IconButton icon={Download} label="Save as…" onClick={() => saveAs(source, labels)} />
+      {children}
     </div>
   );
 }

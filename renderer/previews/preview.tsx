@@ -1,9 +1,11 @@
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { formatBytes } from '../../shared/format';
 import { chooseView, type Choice, type Labels } from '../../shared/media/choose-view';
 import { HEAD_BYTES } from '../../shared/media/sniff';
 import { VIEWS, type ViewId } from '../../shared/media/views';
-import { Button, classes, ErrorBoundary, Pending } from '../ui';
+import { Button, classes, ErrorBoundary, IconButton, Modal, Pending } from '../ui';
 import { decodeAgain } from './decode-again';
 import { PreviewBar } from './preview-bar';
 import styles from './preview.module.css';
@@ -23,13 +25,17 @@ interface PreviewProps {
   compact?: boolean;
   /** Set when the source is the second decode of another. */
   onUndoDecode?(): void;
+  /** Set when this is the enlarged copy of another. */
+  onShrink?(): void;
 }
 
 /** One source in the viewer that suits it. Another source needs another key. */
 export function Preview(props: PreviewProps): ReactNode {
-  const { source, labels, pointer, compact = false, onUndoDecode } = props;
+  const { source, labels, pointer, compact = false, onUndoDecode, onShrink } = props;
   const [picked, setPicked] = useState<ViewId>();
   const [decodes, setDecodes] = useState(false);
+  const [enlarged, setEnlarged] = useState(false);
+  const [tools, setTools] = useState<HTMLElement | null>(null);
   const growing = useGrowing(props.recordingId, source.size);
   const head = useBlobParts(source, HEAD_BYTES);
   const sniffed = useAwaited(
@@ -66,7 +72,22 @@ export function Preview(props: PreviewProps): ReactNode {
       className={classes(styles.preview, compact ? styles.compact : 'fill', compact && isProse && styles.prose)}
       data-view={view}
     >
-      <PreviewBar source={source} labels={labels} choice={choice} suggested={suggested.view} onView={setPicked} />
+      <PreviewBar
+        source={source}
+        labels={labels}
+        choice={choice}
+        suggested={suggested.view}
+        onView={setPicked}
+        toolsRef={setTools}
+      >
+        {onShrink ? (
+          <Button variant="ghost" size="small" icon={Minimize2} shortcut="Escape" onClick={onShrink}>
+            Shrink
+          </Button>
+        ) : (
+          <IconButton icon={Maximize2} label="Enlarge" onClick={() => setEnlarged(true)} />
+        )}
+      </PreviewBar>
       {labels.problem && <Remark tone="danger" text={`${labels.problem} These are the bytes as they came.`} />}
       {!labels.problem && suggested.mismatch && <Remark tone="warning" text={suggested.mismatch} />}
       {!labels.problem && suggested.base64 && (
@@ -81,8 +102,14 @@ export function Preview(props: PreviewProps): ReactNode {
         <p className={styles.status}>Empty</p>
       ) : (
         <ErrorBoundary key={`${view} ${choice.charset}`}>
-          <Viewer {...{ source, choice, limit, growing, compact, pointer }} />
+          <Viewer {...{ source, choice, limit, growing, compact, pointer, tools }} />
         </ErrorBoundary>
+      )}
+      {enlarged && (
+        <Modal width="full" onClose={() => setEnlarged(false)}>
+          <Dialog.Title className="visually-hidden">Enlarged preview</Dialog.Title>
+          <Preview {...props} view={picked ?? props.view} compact={false} onShrink={() => setEnlarged(false)} />
+        </Modal>
       )}
     </div>
   );

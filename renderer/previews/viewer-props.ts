@@ -11,4 +11,6 @@ export interface ViewerProps {
   /** Take the natural height instead of the parent's. */
   compact: boolean;
   pointer?: string;
+  /** A place in the preview's bar for the viewer's own buttons. */
+  tools: HTMLElement | null;
 }

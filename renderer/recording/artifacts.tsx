@@ -1,11 +1,12 @@
-import { Download, File, Package } from 'lucide-react';
-import { memo, useState, type ReactNode } from 'react';
-import { excerpt, formatBytes, formatCount } from '../../shared/format';
+import { Download, Package } from 'lucide-react';
+import { createElement, memo, useState, type ReactNode } from 'react';
+import { excerpt, formatCount } from '../../shared/format';
 import type { ArtifactView, Content } from '../../shared/recording/views';
 import { host } from '../host/host';
 import { saveAll } from '../previews/save-content';
 import { attempt, Badge, Button, EmptyState, Pending, UntrustedText, usePaged, usePull, whenRecorded } from '../ui';
 import { ContentsView } from './contents-view';
+import { iconOf, sizeLabel } from './describe-contents';
 import { showEvent, type PaneStore } from './pane-state';
 import { Picker } from './picker';
 import styles from './recording.module.css';
@@ -50,16 +51,14 @@ export const Artifacts = memo(function Artifacts({
       <Picker label="Artifacts" list={list} selected={selected} onSelect={setSelected}>
         {({ name, artifactId, description, contents }) => (
           <>
-            <File aria-hidden />
+            {createElement(iconOf(contents[0]), { 'aria-hidden': true })}
             <span className="truncate">
               <UntrustedText text={excerpt(name || artifactId)} />
             </span>
             <span className="grow truncate muted">
               <UntrustedText text={excerpt(description || contents[0]?.mediaType || '')} />
             </span>
-            <span className="muted">
-              {contents[0]?.kind === 'url' ? 'link' : formatBytes(contents.reduce((sum, { size }) => sum + size, 0))}
-            </span>
+            <span className="muted">{sizeLabel(contents)}</span>
           </>
         )}
       </Picker>

@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { formatBytes } from '../../shared/format';
 import type { Content } from '../../shared/recording/views';
 import { ContentPreview } from '../previews/content-preview';
 import { IconButton, revealInvisible, Select } from '../ui';
+import { sizeLabel } from './describe-contents';
 import styles from './recording.module.css';
 
 const NEARBY = 50;
@@ -13,10 +13,10 @@ export function ContentsView({ recordingId, contents }: { recordingId: string; c
   const [picked, setPicked] = useState(0);
   const index = Math.min(picked, contents.length - 1);
   const first = Math.max(0, index - NEARBY);
-  const options = contents.slice(first, index + NEARBY).map(({ filename, mediaType, kind, size }, position) => ({
+  const options = contents.slice(first, index + NEARBY).map((content, position) => ({
     value: String(first + position),
-    label: `${first + position + 1} of ${contents.length} · ${revealInvisible(filename ?? mediaType ?? kind)}`,
-    hint: formatBytes(size),
+    label: `${first + position + 1} of ${contents.length} · ${revealInvisible(content.filename ?? content.mediaType ?? content.kind)}`,
+    hint: sizeLabel([content]),
   }));
   return (
     <>

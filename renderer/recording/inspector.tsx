@@ -1,5 +1,5 @@
 import { MousePointerClick } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../../shared/format';
 import { parseJson, stringifyJson } from '../../shared/json/json';
@@ -36,6 +36,11 @@ const TABS = [
   { id: 'task', label: 'Task at this point' },
 ] as const;
 
+const MARKS = {
+  duplicate: { tone: 'warning', text: 'This delivery repeats an earlier one, so it was not applied again.' },
+  refused: { tone: 'danger', text: 'This delivery was refused, and changed no task.' },
+} as const;
+
 type InspectorProps = Partial<Selection> & { recordingId: string; store: PaneStore };
 
 export const Inspector = memo(function Inspector({
@@ -63,6 +68,7 @@ export const Inspector = memo(function Inspector({
       Headers
     </Button>
   );
+  const mark = detail?.row.mark && MARKS[detail.row.mark];
   const showField = (field: string): void =>
     store.setState({ inspector: 'event', selection: { event: query.event, whole: !!whole, pointer: field } });
   return (
@@ -74,13 +80,14 @@ export const Inspector = memo(function Inspector({
       onChange={(inspector) => store.setState({ inspector })}
       actions={showExchange}
     >
-      {detail?.findings.length ? (
+      {detail && (mark || detail.findings.length > 0) && (
         <div
           className={classes('stack', styles.padded, styles.notes)}
           role="group"
           aria-label="Findings of this event"
           tabIndex={0}
         >
+          {mark && <Notice tone={mark.tone}>{mark.text}</Notice>}
           {detail.findings.map((finding, index) => (
             <Notice key={index} tone={LEVEL_TONES[finding.level]}>
               <UntrustedText text={finding.message} /> <span className="muted">{ruleOf(finding.rule).fix}</span>{' '}
@@ -92,14 +99,14 @@ export const Inspector = memo(function Inspector({
             </Notice>
           ))}
         </div>
-      ) : null}
-      {detail && detail.row.count > 1 && view !== 'preview' && (
+      )}
+      {detail && detail.row.count > 1 && (view === 'event' || view === 'raw') && (
         <p className={styles.hint}>
           The first of {formatCount(detail.row.count, 'event')}. Expand the row to see the others.
         </p>
       )}
       {detail ? (
-        <ErrorBoundary key={`${view} ${detail.row.event} ${detail.row.nested}`}>
+        <ErrorBoundary key={`${view} ${detail.row.event} ${detail.row.count > 1}`}>
           <Body recordingId={recordingId} view={view} detail={detail} pointer={pointer} />
         </ErrorBoundary>
       ) : (
@@ -153,13 +160,25 @@ function Body({
   );
 }
 
+/** For a run, the task after its last event. It holds still while the run grows, so that it can be read. */
 function TaskAt({ recordingId, detail }: { recordingId: string; detail: EventDetail }): ReactNode {
-  const query = { recordingId, event: detail.row.event };
+  const [shown, setShown] = useState(detail);
+  const query = { recordingId, event: shown.lastEvent };
   const { data, error, loading } = usePull(query, () => host.engine.recordings.taskAt(query));
   if (loading || error) return <Pending error={error} />;
   if (!data) return <EmptyState title="No task yet">The agent had not named a task by this event.</EmptyState>;
   return (
     <div className="fill">
+      {shown.row.count > 1 && (
+        <p className={styles.hint}>
+          After {formatCount(shown.row.count, 'event')} of this row.{' '}
+          {detail.lastEvent !== shown.lastEvent && (
+            <Button variant="link" onClick={() => setShown(detail)}>
+              Catch up
+            </Button>
+          )}
+        </p>
+      )}
       <ContentPreview recordingId={recordingId} content={data} view="json" />
     </div>
   );

@@ -43,7 +43,7 @@ function ProblemNotice({ slot, problem }: { slot: RecordingSlotProps; problem: P
         </>
       )}
       {tone === 'danger' && (
-        <Button size="small" variant="ghost" onClick={() => slot.showEvent(problem.event)}>
+        <Button size="small" onClick={() => slot.showEvent(problem.event)}>
           Show event
         </Button>
       )}

@@ -46,7 +46,7 @@ export function RecordingHeader({ slot, standalone }: { slot: RecordingSlotProps
       </div>
       <StateBar overview={overview} duration={duration} onShow={slot.showEvent} />
       <ul aria-label="Timing and counts" className={styles.stats}>
-        {firstEventAt !== undefined && (
+        {firstEventAt !== undefined && summary.events > 0 && (
           <li>
             first event <b>{formatDuration(firstEventAt)}</b>
           </li>

@@ -69,7 +69,7 @@ export function TimelineRow({ row, mixed, onToggle }: TimelineRowProps): ReactNo
           <Chevron role="img" aria-hidden={false} aria-label={row.expanded ? 'expanded' : 'collapsed'} />
         </span>
       )}
-      {row.state && <StateBadge state={row.state} />}
+      {row.state && <StateBadge state={row.state} className={classes(mark && styles.unapplied)} />}
       <span className={classes('truncate', styles.text)}>
         {row.title && (
           <span className={styles.title}>

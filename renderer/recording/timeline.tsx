@@ -11,13 +11,13 @@ import { TimelineRow } from './timeline-row';
 import styles from './timeline.module.css';
 import { useRows } from './use-rows';
 
-const ANSWERS = new Set(['artifact', 'message', 'result', 'error']);
+const ANSWERS = new Set(['artifact', 'message', 'result']);
 
 function selectionOf(row: Row): Selection {
   return { event: row.event, whole: !row.nested };
 }
 
-/** What the user most likely came to read, from the latest call. */
+/** What the user most likely came to read, from the latest call. An error has the banner, so what came before it wins. */
 function latestAnswer(rows: Row[]): Row | undefined {
   const lastCall = rows.slice(
     Math.max(
@@ -30,6 +30,7 @@ function latestAnswer(rows: Row[]): Row | undefined {
     outer.findLast(
       (row) => ANSWERS.has(row.kind) || (isStopped(row.state) && row.state !== 'completed' && row.title),
     ) ??
+    outer.findLast((row) => row.kind === 'error') ??
     outer.findLast((row) => row.kind === 'task' || (row.kind === 'status' && row.title)) ??
     outer.at(-1)
   );

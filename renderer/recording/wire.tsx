@@ -50,7 +50,9 @@ export const Wire = memo(function Wire({ recordingId, agent, store }: WireProps)
           {(item) => (
             <>
               <code className={styles.when}>{formatDuration(item.timing.start)}</code>
-              <span className="truncate">{item.operation ?? item.request.method}</span>
+              <span className="truncate">
+                {item.request.push ? 'Notification' : (item.operation ?? item.request.method)}
+              </span>
               <span className="grow truncate muted">
                 {item.request.source}
                 {item.request.retry && ' · retry'}

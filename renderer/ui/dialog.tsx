@@ -3,11 +3,13 @@ import { Dialog as RadixDialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button } from './button';
+import { classes } from './classes';
 import styles from './dialog.module.css';
 
 interface ModalProps {
   onClose(): void;
-  width?: number;
+  /** Pixels, or all of the window. */
+  width?: number | 'full';
   /** Must hold a Radix Dialog.Title. */
   children: ReactNode;
 }
@@ -24,8 +26,8 @@ export function Modal({ onClose, width = 460, children }: ModalProps): ReactNode
       <RadixDialog.Portal>
         <RadixDialog.Overlay className={styles.overlay} />
         <RadixDialog.Content
-          className={styles.dialog}
-          style={{ width }}
+          className={classes(styles.dialog, width === 'full' && styles.full)}
+          style={width === 'full' ? undefined : { width }}
           aria-describedby={undefined}
           onCloseAutoFocus={returnFocus}
         >

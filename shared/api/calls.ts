@@ -58,7 +58,12 @@ export interface CallPreview {
 
 export const callsApi = {
   /** Resolves once the request is recorded. A request that cannot be made is rejected and records nothing. */
-  start: method(callRequest).returns<{ recordingId: string; exchange: number }>(),
+  start: method(callRequest.extend({ startId: z.string().optional() })).returns<{
+    recordingId: string;
+    exchange: number;
+  }>(),
+  /** Gives up a `start` that has not resolved, such as one that waits for the card. It is known by its `startId`. */
+  abandon: method(z.object({ startId: z.string() })).returns(),
   /** Makes a call outside history and waits. `json` is the object that `--json` prints. */
   ask: method(callRequest).returns<{ recordingId: string; json: string }>(),
   /** Hangs up on one exchange, or on every call of the recording. The task itself is not cancelled. */

@@ -12,6 +12,7 @@ const FENCE = /^(\s*)(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ \t|:-]+\n$/;
 const DEFINITION = /^ {0,3}\[([^\]^][^\]]{0,200})\]:[ \t]*\S{1,500}(?:[ \t]+["'(].{0,200})?\n$/;
+const FOOTNOTE = /^ {0,3}\[(\^[^\s[\]]{1,200})\]:/;
 
 export interface MarkdownBlock {
   text: string;
@@ -39,7 +40,7 @@ export class MarkdownBlocks {
     return this.finished[index] ?? { ...this.current, text: this.current.text + this.partial };
   }
 
-  /** The link definitions, from anywhere in the text, that a block refers to. */
+  /** The definitions of links and footnotes, from anywhere in the text, that a block refers to. */
   definitionsFor(text: string): string {
     if (this.definitions.size === 0) return '';
     const labels = new Set(text.toLowerCase().match(/(?<=\[)[^[\]]+(?=\])/g));
@@ -89,5 +90,8 @@ export class MarkdownBlocks {
     if (fence) this.fence = { marks: fence[2]!, opening: line.slice(line.indexOf(fence[2]!)) };
     const label = DEFINITION.exec(line)?.[1]?.toLowerCase();
     if (label && !this.definitions.has(label)) this.definitions.set(label, line);
+    // A footnote is shown where it is written, so a block that calls it needs only to know that it exists.
+    const footnote = FOOTNOTE.exec(line)?.[1]?.toLowerCase();
+    if (footnote) this.definitions.set(footnote, `[${footnote}]:\n\n[end of a footnote]: .\n`);
   }
 }

@@ -170,6 +170,8 @@ export interface ArtifactView {
 
 export interface EventDetail {
   row: Row;
+  /** The event itself, or the last of its run. */
+  lastEvent: number;
   dialect?: Dialect;
   /** For a run, the joined whole. */
   contents: Content[];

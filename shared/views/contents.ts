@@ -51,8 +51,9 @@ export class Contents {
     return run ? this.ofRun(run) : this.listOf(parts).contents(`turn/${index}/0`);
   }
 
-  ofRequestBody({ index, request, requestSize }: Exchange): Content {
-    const mediaType = headerValue(request.headers, 'content-type');
+  ofRequestBody({ index, call, request, requestSize }: Exchange): Content {
+    const mediaType =
+      headerValue(request.headers, 'content-type') ?? (call?.binding === 'grpc' ? 'application/grpc' : undefined);
     return { ref: `request/${index}`, kind: 'raw', mediaType, size: requestSize };
   }
 

@@ -38,6 +38,7 @@ export class RecordingViews {
     const run = whole ? event.run : undefined;
     return {
       row: describeRow(event, run),
+      lastEvent: run?.events.at(-1)?.index ?? index,
       dialect: event.dialect,
       contents: this.contentsOf(event, whole),
       json: this.contents.jsonOf(event),

@@ -1,5 +1,5 @@
 import { ChevronDown, Square } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { isInterrupted } from '../../../shared/fold/states';
 import type { Overview } from '../../../shared/recording/views';
 import { useCommand } from '../../app/commands';
@@ -12,18 +12,32 @@ import { resendInTab, sendDraft, type MessageIdChoice } from '../send-request';
 import { useComposer } from '../use-composer';
 import styles from './toolbar.module.css';
 
+/** Send turns into Stop only after this many milliseconds, so that a double click does not undo itself. */
+const SLOW_START = 400;
+
+function useSlowStart(starting: AbortController | undefined): AbortController | undefined {
+  const [slow, setSlow] = useState<AbortController>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(starting), SLOW_START);
+    return () => clearTimeout(timer);
+  }, [starting]);
+  return slow === starting ? slow : undefined;
+}
+
 export function SendButton({ data, overview }: { data: RequestData; overview?: Overview }): ReactNode {
   const { tabId, draft } = useComposer();
   const { recordingId, sent } = data;
   const starting = useActivity((all) => all[tabId]?.starting);
+  const slowStart = useSlowStart(starting);
   const live = overview !== undefined && overview.openExchanges > 0;
   const isRepeat = sent?.operation === draft.operation || (sendsMessage(draft.operation) && live);
   // A stream may stay open while its task waits for the user (§7.6.1), and other calls can be made beside one.
-  const stops = live && isRepeat && !isInterrupted(overview.task?.state);
+  const stops = slowStart !== undefined || (live && isRepeat && !isInterrupted(overview.task?.state));
   const last = recordingId && sent ? { recordingId, exchange: sent.exchange } : undefined;
   const lastWasMessage = Boolean(last && sendsMessage(sent!.operation));
 
-  const stop = (): Promise<void> => attempt(() => host.engine.calls.stop({ recordingId: recordingId! }));
+  const stop = (): Promise<void> =>
+    attempt(() => (slowStart ? slowStart.abort() : host.engine.calls.stop({ recordingId: recordingId! })));
   const repeat = (messageId: MessageIdChoice) => (): unknown => last && resendInTab(tabId, last, messageId);
   function send(): Promise<void> {
     // The message stays, to be saved or sent again, and is selected so that typing replaces it.
@@ -53,7 +67,7 @@ export function SendButton({ data, overview }: { data: RequestData; overview?: O
       run: () => editAndResend(recordingId!, sent!.exchange),
     },
   ];
-  if (stops) {
+  if (stops && !slowStart) {
     const label = draft.operation === 'SubscribeToTask' ? 'Open another stream' : 'Send without stopping';
     items.unshift({ label, run: send }, 'separator');
   }
@@ -70,7 +84,7 @@ export function SendButton({ data, overview }: { data: RequestData; overview?: O
         <Button
           variant={variant}
           icon={stops ? Square : undefined}
-          busy={starting}
+          busy={starting !== undefined}
           shortcut="Mod+Enter"
           onClick={stops ? stop : send}
         >

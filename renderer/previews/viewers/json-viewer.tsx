@@ -10,7 +10,7 @@ import WireViewer from './wire-viewer';
 
 /** JSON and JSON Lines. */
 export default function JsonViewer(props: ViewerProps): ReactNode {
-  const { source, limit, choice, growing, compact, pointer } = props;
+  const { source, limit, choice, growing, compact, pointer, tools } = props;
   const { reader, loaded, done, error } = useTextReader(props, () => new JsonReader());
   const [hex, setHex] = useState(choice.binary);
   if (error || loaded === 0) return <Pending error={error} />;
@@ -41,7 +41,13 @@ export default function JsonViewer(props: ViewerProps): ReactNode {
       {reader.limit && <Remark text={reader.limit} />}
       {ended && reader.unfinished && <Remark tone="warning" text="The JSON is cut off. Raw text shows where." />}
       {many && !lines && <Remark tone="warning" text="JSON is one value, but this holds several in a row." />}
-      <JsonTree nodes={nodes} numbered={lines || many} compact={compact} pointer={done ? pointer : undefined} />
+      <JsonTree
+        nodes={nodes}
+        numbered={lines || many}
+        compact={compact}
+        tools={tools}
+        pointer={done ? pointer : undefined}
+      />
     </>
   );
 }

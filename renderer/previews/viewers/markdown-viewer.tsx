@@ -4,7 +4,7 @@ import { Component, memo, useDeferredValue, type ReactNode } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import { MarkdownBlocks } from '../../../shared/media/markdown-blocks';
 import { host } from '../../host/host';
-import { attempt, Pending, revealInvisible, UntrustedText } from '../../ui';
+import { attempt, classes, Pending, revealInvisible, UntrustedText } from '../../ui';
 import { BlockList } from '../block-list';
 import { highlightLines } from '../highlight';
 import { markdownPlugins } from '../markdown-plugins';
@@ -29,7 +29,12 @@ export default function MarkdownViewer(props: ViewerProps): ReactNode {
       startsAtEnd={props.compact}
       renderBlock={(index) => {
         const { lead, text } = reader.at(index);
-        return <Block text={lead + text} definitions={reader.definitionsFor(text)} guessed={!!props.choice.guessed} />;
+        const cut = index + 1 < reader.count && reader.at(index + 1).lead !== '';
+        return (
+          <div className={classes(lead !== '' && styles.continued, cut && styles.cut)}>
+            <Block text={lead + text} definitions={reader.definitionsFor(text)} guessed={!!props.choice.guessed} />
+          </div>
+        );
       }}
     />
   );
