@@ -34,10 +34,12 @@ export function addCallOptions(command: Command): Command {
 }
 
 export function addPushOptions(command: Command): Command {
+  const via = new Option('--push-via <how>', 'register the webhook in the message or by a call');
+  return addReceiverOptions(command.addOption(via.choices(['inline', 'create'])));
+}
+
+export function addReceiverOptions(command: Command): Command {
   return command
-    .addOption(
-      new Option('--push-via <how>', 'register the webhook in the message or by a call').choices(['inline', 'create']),
-    )
     .option('--push-port <port>', "the webhook receiver's port", parsePort)
     .option('--push-url <url>', 'the address at which the agent reaches the receiver')
     .option('--push-expose', 'let the receiver listen beyond loopback');

@@ -7,6 +7,8 @@ export interface CallOptions extends Partial<Pick<RecordingInfo, 'kind' | 'title
   signal?: AbortSignal;
   /** Uses SendMessage in place of SendStreamingMessage when the card does not offer streaming. */
   streamIfOffered?: boolean;
+  /** Goes by the card that is held, however old, so that a run of calls does not fetch it for each. */
+  cached?: true;
 }
 
 export interface StartedCall {
@@ -28,7 +30,7 @@ export class Calls {
 
   /** Resolves once the request is recorded. A request that cannot be made throws a UserError and sends nothing. */
   async start(request: CallRequest, options: CallOptions = {}): Promise<StartedCall> {
-    const { kind = 'call', title, signal: outer, streamIfOffered } = options;
+    const { kind = 'call', title, signal: outer, streamIfOffered, cached } = options;
     const { core } = this;
     const aborter = new AbortController();
     const signal = outer ? AbortSignal.any([aborter.signal, outer]) : aborter.signal;
@@ -41,7 +43,7 @@ export class Calls {
     this.running.add(call);
     try {
       const { CallPlan, RunningCall, prepareFirstStep, keepRequest } = await import('./start-call');
-      const plan = await CallPlan.make(core, request, { signal, streamIfOffered });
+      const plan = await CallPlan.make(core, request, { signal, streamIfOffered, cached });
       const { address, name, card } = plan.agent;
       const writer = request.recordingId
         ? await core.recordings.open(request.recordingId)

@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { Registration } from '../../shared/api/push';
+import type { ReceiverAnswer, Registration } from '../../shared/api/push';
 import { isStopped } from '../../shared/fold/states';
 import type { JsonObject } from '../../shared/json/json';
 import { WEBHOOK_RATE_PER_SECOND } from '../../shared/limits';
@@ -27,6 +27,8 @@ export function hashSecret(secret: string): string {
 
 /** One push config that points at our receiver, with its own URL and secret. */
 export class Hook {
+  /** Replaces the receiver's way of answering, for this config alone. */
+  answer: ReceiverAnswer | undefined;
   private waiter: ((stopped: boolean) => void) | undefined;
   private stopUnheard = false;
   private allowance = { second: 0, accepted: 0, refused: 0 };

@@ -169,7 +169,7 @@ export class Webhook implements HookOwner {
     const hook = this.hooks.get(/\/hook\/([\w-]+)\/?(?:\?|$)/.exec(request.url ?? '')?.[1] ?? '');
     if (!hook) return reply(response, 404);
     try {
-      const progress = await receiveDelivery(this.core, hook, this.answer, request, response);
+      const progress = await receiveDelivery(this.core, hook, hook.answer ?? this.answer, request, response);
       if (!progress || hook.delivered(progress.state) || !isTerminal(progress.state) || hook.stored.endedAt) return;
       if (!this.core.workspace || this.core.calls.isRunning(hook.stored.recordingId, hook.stored.exchange)) return;
       await hook.note({ endedAt: Date.now() });

@@ -3,6 +3,7 @@ import { AUTH_RULES } from './auth-rules';
 import { CLIENT_RULES } from './client-rules';
 import { DATA_RULES } from './data-rules';
 import { ERROR_RULES } from './error-rules';
+import { PROBE_RULES } from './probe-rules';
 import { PUSH_RULES } from './push-rules';
 import { STREAM_RULES } from './stream-rules';
 import { TASK_RULES } from './task-rules';
@@ -13,6 +14,7 @@ export type { Rule };
 
 export const RULES = {
   ...CARD_RULES,
+  ...PROBE_RULES,
   ...TRANSPORT_RULES,
   ...DATA_RULES,
   ...TASK_RULES,

@@ -1,0 +1,75 @@
+import { writeFile } from 'node:fs/promises';
+import { runCheck } from '../../electron/conformance/run-check';
+import type { Core } from '../../electron/engine/core';
+import { checkWritable } from '../../electron/traces/write-atomically';
+import type { CheckRequest } from '../../shared/api/conformance';
+import { evidenceIds, isClean, WHAT_A_CHECK_DOES, type CheckReport } from '../../shared/conformance/check-report';
+import { REPORT_FILES } from '../../shared/conformance/report-files';
+import { UserError } from '../../shared/user-error';
+import { applyAuthOptions, type AuthOptions } from '../auth-options';
+import type { PushOptions } from '../calls/call-options';
+import { requestSettings, type EndpointOptions, type RequestOptions } from '../options';
+import { printNote } from '../output';
+import { withCore } from '../with-core';
+import { printReport } from './print-report';
+
+export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptions, PushOptions {
+  grid?: boolean;
+  prompt?: string;
+  longPrompt?: string;
+  inputPrompt?: string;
+  authPrompt?: string;
+  otherIdentityEnv?: string;
+  patient?: boolean;
+  junit?: string;
+  markdown?: string;
+  trace?: string;
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+
+export async function checkAgent(address: string, options: CheckOptions): Promise<void> {
+  const request = requestOf(address, options);
+  const { junit, markdown, trace, pushPort = 0, pushUrl = '', pushExpose = false } = options;
+  for (const path of [junit, markdown, trace]) if (path !== undefined) await checkWritable(path);
+
+  await withCore(async (core, signal) => {
+    await applyAuthOptions(core, address, options, signal);
+    await core.webhook.configure({ port: pushPort, publicUrl: pushUrl, exposed: pushExpose });
+    if (!options.grid) printNote('info', WHAT_A_CHECK_DOES);
+    const report = await runCheck(core, request, { signal, onProgress: showProgress }).finally(() => {
+      if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+    });
+
+    if (options.json) process.stdout.write(REPORT_FILES.json.write(report));
+    else printReport(report);
+    if (junit) await writeFile(junit, REPORT_FILES.junit.write(report));
+    if (markdown) await writeFile(markdown, REPORT_FILES.markdown.write(report));
+    if (trace) await writeTrace(core, report, trace);
+    process.exitCode = isClean(report) ? 0 : 1;
+  });
+}
+
+function requestOf(address: string, options: CheckOptions): CheckRequest {
+  const { grid, prompt, longPrompt, inputPrompt, authPrompt, otherIdentityEnv, patient } = options;
+  const otherIdentity = otherIdentityEnv === undefined ? undefined : process.env[otherIdentityEnv];
+  if (otherIdentityEnv !== undefined && !otherIdentity) {
+    throw new UserError('The variable that --other-identity-env names is not set, or is empty.', 'usage');
+  }
+  const prompts = { ordinary: prompt, long: longPrompt, input: inputPrompt, auth: authPrompt };
+  return { ...requestSettings(address, options), scope: grid ? 'grid' : 'all', prompts, otherIdentity, patient };
+}
+
+function showProgress({ status, probes }: CheckReport): void {
+  if (!process.stderr.isTTY) return;
+  const done = probes.filter(({ verdict }) => verdict).length;
+  const line = status === 'stopping' ? 'Cleaning up…' : `${done} of ${probes.length} probes`;
+  process.stderr.write(CLEAR_LINE + line);
+}
+
+async function writeTrace(core: Core, report: CheckReport, path: string): Promise<void> {
+  const recordingIds = evidenceIds(report);
+  if (recordingIds.length === 0) return printNote('info', `No finding has a recording, so ${path} was not written.`);
+  const { exportTrace } = await import('../../electron/traces/traces');
+  await exportTrace(core, { recordingIds, path });
+}
