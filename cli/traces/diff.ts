@@ -1,8 +1,14 @@
 import { structuredPatch } from 'diff';
 import { traceJobs } from '../../electron/traces/traces';
 import { formatCount } from '../../shared/format';
-import { compareOutlines, firstDifference, isDifference } from '../../shared/traces/compare/compare-outlines';
-import type { ComparedRow, Comparison, Outline, Step } from '../../shared/traces/compare/comparison';
+import { compareOutlines, firstDifference } from '../../shared/traces/compare/compare-outlines';
+import {
+  isDifference,
+  type ComparedRow,
+  type Comparison,
+  type Outline,
+  type Step,
+} from '../../shared/traces/compare/comparison';
 import { verdictOf } from '../../shared/traces/compare/verdict-of';
 import { findingsJson, inert, print, printFindings, styled, type Style } from '../output';
 import { withSource } from './with-source';

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Finding } from '../../rules/finding';
-import type { ComparedRow, Comparison, Outline, Step } from './comparison';
+import { isDifference, type ComparedRow, type Comparison, type Outline, type Step } from './comparison';
 
 const MOST = { rows: 5000, characters: 40_000, listedCharacters: 8e6, equalRows: 60 };
 const CONTEXT_ROWS = 5;
@@ -24,10 +24,6 @@ export function compareOutlines(before: Outline, after: Outline): Comparison {
     unlisted: differences - rows.filter(isDifference).length,
     findings,
   };
-}
-
-export function isDifference({ change }: ComparedRow): boolean {
-  return change !== 'same' && change !== 'skipped';
 }
 
 /** Pairs the steps that agree in `identity`, and leaves each stretch between them to `rest`. */

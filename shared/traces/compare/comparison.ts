@@ -36,3 +36,7 @@ export interface Comparison {
   /** Of rules that fire in only one of the two. */
   findings: { removed: Finding[]; added: Finding[] };
 }
+
+export function isDifference({ change }: ComparedRow): boolean {
+  return change !== 'same' && change !== 'skipped';
+}
