@@ -85,7 +85,7 @@ function ExportDialog({ recordingIds, close, ...initial }: ExportProps & { close
     <Dialog title="Export" width={520} footer={footer} onClose={() => (cancel(transferId), close())}>
       <div className={styles.form}>
         <Field label="Format" hint={FORMATS[format].about}>
-          <Select
+          <Select<ExportFormat>
             value={format}
             onChange={setFormat}
             options={EXPORT_FORMATS.map((value) => ({ value, label: FORMATS[value].label, hint: `.${value}` }))}

@@ -1,20 +1,10 @@
-import { ClipboardCopy, FolderOpen, GitCompareArrows, Share } from 'lucide-react';
-import { lazy, type ReactNode } from 'react';
+import { ClipboardCopy, GitCompareArrows, Share } from 'lucide-react';
+import { lazy } from 'react';
 import { delegated } from '../app/commands';
 import { tabKind, type Feature } from '../app/feature';
-import { pickAndOpen } from '../app/open-files';
-import { attempt, Button } from '../ui';
 import { actionsFor, ExportMenu } from './export-menu';
 import type { ComparisonData } from './open-comparison';
 import { openTrace, TRACE_EXTENSIONS } from './open-trace';
-
-function OpenTraceButton(): ReactNode {
-  return (
-    <Button icon={FolderOpen} onClick={() => attempt(pickAndOpen)}>
-      Open a trace…
-    </Button>
-  );
-}
 
 export const feature: Feature = {
   tabKinds: [
@@ -31,7 +21,6 @@ export const feature: Feature = {
     delegated({ id: 'trace.compare', title: 'Compare with…', icon: GitCompareArrows, menu: 'File' }),
   ],
   recordingActions: [{ id: 'export', order: 80, component: ExportMenu }],
-  welcomeActions: [{ id: 'open-trace', order: 70, component: OpenTraceButton }],
   fileHandlers: [{ extensions: TRACE_EXTENSIONS, open: openTrace }],
   historyMenu: ({ id }) => Object.values(actionsFor(id)),
 };
