@@ -24,6 +24,8 @@ try {
   else {
     process.exitCode = error instanceof UserError && error.code === 'usage' ? 2 : 1;
     printFailure(error instanceof Error ? error : new Error(messageOf(error)), process.argv.includes('--json'));
+    const agent = program.commands.find(({ args }) => args[0])?.args[0];
+    if (agent && process.exitCode === 1) (await import('./calls/print-diagnosis')).printConnectDiagnosis(agent, error);
   }
 }
 

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { formatCount } from '../shared/format';
+import { ruleOf } from '../shared/rules/catalogue';
 import type { Finding, Level } from '../shared/rules/finding';
 import { UserError } from '../shared/user-error';
 
@@ -32,8 +33,12 @@ export function printNote(level: Level, message: string): void {
 
 export function printFindings(findings: readonly Finding[]): void {
   for (const { rule, level, message, pointer, count } of findings) {
-    const where = [rule, pointer && `at ${inert(pointer)}`, count > 1 && formatCount(count, 'time')].filter(Boolean);
+    const { why, fix, clause } = ruleOf(rule);
+    const where = [rule, pointer && `at ${inert(pointer)}`, count > 1 && formatCount(count, 'time'), clause].filter(
+      Boolean,
+    );
     print(`${styled(LEVEL_STYLES[level], level.padEnd(7))} ${inert(message)}`);
+    print(`        ${styled('dim', 'Why')} ${why}\n        ${styled('dim', 'Fix')} ${fix}`);
     print(styled('dim', `        ${where.join(' · ')}`));
   }
 }

@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { CallRequest } from '../../shared/api/calls';
 import { addAuthOptions, type AuthOptions } from '../auth-options';
+import { addMuteOption, type MuteOptions } from '../mute-option';
 import { addEndpointOptions, addRequestOptions, collect, parsePort, parseWhole } from '../options';
 import type { EndpointOptions, RequestOptions } from '../options';
 
-export interface CallOptions extends RequestOptions, EndpointOptions, AuthOptions {
+export interface CallOptions extends RequestOptions, EndpointOptions, AuthOptions, MuteOptions {
   extension?: string[];
   disconnectAfter?: number;
   restMediaType?: CallRequest['restMediaType'];
@@ -29,7 +30,7 @@ export function addCallOptions(command: Command): Command {
     )
     .option('--base64-file-bytes', 'on 0.3 REST and gRPC, send files as the Python SDK expects them')
     .option('--trace <file>', 'write the call to a .a2atrace file');
-  addAuthOptions(command);
+  addAuthOptions(addMuteOption(command));
   return command;
 }
 

@@ -2,6 +2,7 @@ import type { Core } from '../../electron/engine/core';
 import type { CallRequest } from '../../shared/api/calls';
 import { endpointWarning } from '../../shared/card/endpoint-warning';
 import { applyAuthOptions } from '../auth-options';
+import { muteForRun } from '../mute-option';
 import { requestSettings } from '../options';
 import { print, printNote } from '../output';
 import { withCore } from '../with-core';
@@ -26,6 +27,7 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
       { signal, streamIfOffered },
     );
     const { recordingId, exchange, plan } = call;
+    await muteForRun(core, recordingId, options.mute);
     const warning = endpointWarning(plan.endpoint, plan.agent.cardUrl);
     if (warning) printNote('warning', warning.message);
 
@@ -34,6 +36,7 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     const outcome = await core.recorder.outcome(recordingId, exchange);
     if (options.json) print(await core.recorder.outcomeJson(recordingId, exchange));
     else printOutcome(outcome, address);
+    if (outcome.problem || outcome.findings[0]) await (await import('./print-diagnosis')).printDiagnosis(core, call);
     process.exitCode = outcome.ok ? 0 : 1;
   }
 }

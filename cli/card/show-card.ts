@@ -5,6 +5,7 @@ import type { FetchOptions } from '../../electron/agents/discover-card';
 import { inspectCard, withLegacyCard } from '../../electron/agents/inspect-card';
 import { listCatalogue } from '../../electron/agents/list-catalogue';
 import { readDocumentFile } from '../../electron/agents/read-document-file';
+import { mutedRulesOf, withoutMuted } from '../../electron/doctor/muted-rules';
 import type { Core } from '../../electron/engine/core';
 import { typedUrl } from '../../shared/card/address';
 import { readRoutes, type Overrides } from '../../shared/card/agent';
@@ -17,12 +18,13 @@ import { parseJson, stringifyJson } from '../../shared/json/json';
 import { headerValue, type Header, type Version } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
+import type { MuteOptions } from '../mute-option';
 import type { RequestOptions } from '../options';
 import { findingsJson, inert, print, printNote } from '../output';
 import { withCore } from '../with-core';
 import { printCard, printCatalogue, type Comparison } from './print-card';
 
-export interface CardOptions extends RequestOptions, AuthOptions {
+export interface CardOptions extends RequestOptions, AuthOptions, MuteOptions {
   protocol?: Version;
   refresh?: boolean;
   extended?: boolean;
@@ -54,6 +56,7 @@ export function showCard(input: string, options: CardOptions): Promise<void> {
       const findings = [{ rule: 'card/unavailable', level: 'error', message, pointer: '', count: 1 }];
       if (options.json) print(JSON.stringify({ error: { name: details?.name ?? 'NoCardError', message }, findings }));
       printNote('error', message);
+      (await import('../calls/print-diagnosis')).printConnectDiagnosis(input, error);
       process.exitCode = 1;
     }
   });
@@ -102,6 +105,7 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
     compare(`Compared with ${other.address}`, other.text);
   }
 
+  view = withoutMuted(view, [...(await mutedRulesOf(core, held.address)), ...(options.mute ?? [])]);
   const { agent, findings, clients, signatures } = view;
   process.exitCode = findings.some(({ level }) => level === 'error') ? 1 : 0;
   if (options.source || options.canonical) return printBytes(secrets.maskText(await bytesOf(agent.card, options)));

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { VERSIONS } from '../../shared/protocol/wire';
 import { addAuthOptions } from '../auth-options';
 import type { CardOptions } from '../card/show-card';
+import { addMuteOption } from '../mute-option';
 import { addRequestOptions, AGENT_HELP, collect } from '../options';
 
 export function define(program: Command): void {
@@ -18,7 +19,7 @@ export function define(program: Command): void {
     .option('--calls-go-to <url>', 'save a URL for calls in place of the card’s first; "origin" or "card" for all')
     .addOption(new Option('--source', 'print only the card as it was received').conflicts(['json', 'canonical']))
     .addOption(new Option('--canonical', 'print only the bytes that a signature must cover').conflicts('json'));
-  addAuthOptions(addRequestOptions(command)).action(async (agent: string, options: CardOptions) => {
+  addAuthOptions(addRequestOptions(addMuteOption(command))).action(async (agent: string, options: CardOptions) => {
     const { showCard } = await import('../card/show-card');
     await showCard(agent, options);
   });

@@ -8,6 +8,7 @@ import { readCard } from '../../shared/card/read-card';
 import { isJsonObject } from '../../shared/json/json';
 import { essenceOf, headerValue } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
+import { mutedRulesOf, withoutMuted } from '../doctor/muted-rules';
 import type { Core } from '../engine/core';
 import { agentOf } from './agents';
 import { fetchKeySet, fetchNamed, isCardOrigin, parseKeys } from './card-keys';
@@ -80,7 +81,9 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       const held = await agents.held(address);
       const known = extended.get(held.address);
       const current = known && readCard(known.publicText).version === readCard(held.text).version;
-      return { ...(await inspectCard(core, held)), extended: current ? known.card : undefined };
+      const muted = await mutedRulesOf(core, held.address);
+      const view = withoutMuted(await inspectCard(core, held), muted);
+      return { ...view, extended: current ? withoutMuted(known.card, muted) : undefined };
     },
 
     async refresh({ address, force }) {
@@ -93,7 +96,8 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       if (!isJsonObject(parseDocument(text, 'The source', 'usage'))) {
         throw new UserError('The source is not a JSON object, as a card must be.', 'usage');
       }
-      return reportOn(core, await agents.held(address), text);
+      const held = await agents.held(address);
+      return withoutMuted(await reportOn(core, held, text), await mutedRulesOf(core, held.address));
     },
 
     setOverrides: ({ address, overrides }) =>

@@ -51,6 +51,12 @@ export class Library {
     return this.recordings.get(id);
   }
 
+  loadedOf(agent: string): string[] {
+    return [...this.recordings].flatMap(([id, { fold, isStored }]) =>
+      isStored && fold.info.agent === agent ? id : [],
+    );
+  }
+
   /** Those that another process is writing. */
   liveElsewhere(): string[] {
     return [...this.recordings].flatMap(([id, { writing, fold }]) => (!writing && fold.openExchanges.size ? id : []));

@@ -8,6 +8,7 @@ import { messageOf } from '../../shared/user-error';
 import { found } from '../../shared/views/contents';
 import { RecordingViews } from '../../shared/views/recording-views';
 import { searchTextOf, summarize } from '../../shared/views/summary';
+import { MUTED_RULES, parseMutedRules } from '../doctor/muted-rules';
 import type { Store } from '../store/store';
 
 /** While a recording is live, its line in history is rewritten this often, and whenever its state changes. */
@@ -35,6 +36,13 @@ export class OpenRecording {
       store.notify(`A2A Lens failed on part of a recording, which is stored but not shown: ${messageOf(error)}`),
     );
     this.views = new RecordingViews(this.fold, { loadSegment: (position) => this.frames(position), decodeBase64 });
+    this.applyMutes();
+  }
+
+  /** A conformance check answers for every rule, whatever the user would rather not see. */
+  applyMutes(): void {
+    const { info, findings } = this.fold;
+    if (info.kind !== 'check') findings.mute(parseMutedRules(this.store.getDocument(MUTED_RULES, info.agent)));
   }
 
   get isStored(): boolean {

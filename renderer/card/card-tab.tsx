@@ -85,7 +85,7 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
           {section === 'overview' && (
             <Overview view={view} card={card} report={report} open={(id) => change({ section: id })} />
           )}
-          {section === 'findings' && <Findings findings={report.findings} onShow={show} />}
+          {section === 'findings' && <Findings address={view.agent.address} findings={report.findings} onShow={show} />}
           {section === 'signatures' && <Signatures address={address} report={report} onShow={show} />}
           {section === 'changes' && <Changes text={text} baseline={baseline} diff={diff} onCompare={setOther} />}
           {section === 'extended' && <Extended address={address} extended={extended} diff={diff} />}

@@ -66,7 +66,7 @@ export function Extended({ address, extended, diff }: ExtendedProps): ReactNode 
         <ChangeList diff={diff} />
       </Section>
       <Section title="Its findings">
-        <Findings findings={extended.findings} />
+        <Findings address={address} findings={extended.findings} />
       </Section>
       {extended.signatures.length > 0 && <Signatures address={address} report={extended} />}
     </>

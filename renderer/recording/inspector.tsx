@@ -3,12 +3,14 @@ import { memo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../../shared/format';
 import { parseJson, stringifyJson } from '../../shared/json/json';
+import { DIALECT_LABELS } from '../../shared/protocol/dialects';
 import type { CallError } from '../../shared/protocol/wire';
 import type { EventDetail } from '../../shared/recording/views';
 import { ruleOf } from '../../shared/rules/catalogue';
 import { host } from '../host/host';
 import { ContentPreview } from '../previews/content-preview';
 import {
+  Badge,
   Button,
   classes,
   EmptyState,
@@ -78,7 +80,14 @@ export const Inspector = memo(function Inspector({
       tabs={TABS}
       value={view}
       onChange={(inspector) => store.setState({ inspector })}
-      actions={showExchange}
+      actions={
+        <>
+          {detail?.dialect && (
+            <Badge title="The dialect that this payload is written in">{DIALECT_LABELS[detail.dialect]}</Badge>
+          )}
+          {showExchange}
+        </>
+      }
     >
       {detail && (mark || detail.findings.length > 0) && (
         <div

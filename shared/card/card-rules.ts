@@ -21,6 +21,7 @@ export const CARD_RULES = {
     title: 'The card lacks a required field',
     why: 'A client that validates the card refuses the whole agent.',
     fix: 'Add the field.',
+    lower: 'A warning for a missing protocolVersion where the card may be from before 0.2.5, which had none.',
   }),
   'card/empty-required-list': passive('error', '1.0', '§5.7', {
     title: 'A required list is empty',

@@ -1,14 +1,10 @@
 import { parseJson } from '../json/json';
 import { ruleOf } from '../rules/catalogue';
-import type { Level, Report, RuleId } from '../rules/finding';
-import { CARD_PATH } from './address';
+import type { Level, RuleId } from '../rules/finding';
 import type { CardFinding, CardReport, Served } from './card-report';
-import { checkEmptyLists, checkFields, checkLegacyFields } from './checks/check-fields';
-import { checkInterfaces } from './checks/check-interfaces';
+import { checkContent } from './checks/check-content';
 import { checkSecrets } from './checks/check-secrets';
-import { checkSecurity } from './checks/check-security';
 import { checkServing } from './checks/check-serving';
-import { checkSkills } from './checks/check-skills';
 import { judgeClients } from './checks/judge-clients';
 import { Located } from './located';
 import { generationOf } from './read-interfaces';
@@ -57,35 +53,7 @@ export async function checkCard(text: string, options: CheckOptions = {}): Promi
   const findings = new CardFindings();
   const { report } = findings;
 
-  if (generation === '0.1') {
-    const at = card.get('authentication', 'protocolVersion').pointer;
-    report(
-      'card/obsolete-version',
-      'This is a card of A2A 0.1, whose agents answer tasks/send and no later method.',
-      at,
-    );
-  } else {
-    const version = generation === '1.0' ? '1.0' : '0.3';
-    // Before 0.2.5 a card gave no version, so the lack is certain to be a fault only at the path that 0.3 introduced.
-    const mayBeEarly = generation === '0.2' && !cardUrl?.endsWith(CARD_PATH);
-    const reportField: Report = (rule, message, pointer) => {
-      if (!mayBeEarly || pointer !== '/protocolVersion') return report(rule, message, pointer);
-      report(
-        rule,
-        'The card has no "protocolVersion", so it is read as A2A 0.2 and spoken to as 0.3.',
-        pointer,
-        'warning',
-      );
-    };
-    checkFields(card, version, reportField);
-    checkInterfaces(card, generation, cardUrl, report);
-    checkSecurity(card, version, report);
-    checkSkills(card, report);
-    if (version === '1.0') {
-      checkEmptyLists(card, report);
-      checkLegacyFields(card, report);
-    }
-  }
+  checkContent(card, generation, cardUrl, report);
   checkSecrets(card, cardUrl, isKnownSecret, report);
   if (served) checkServing(served, generation, report);
 

@@ -2,7 +2,7 @@ import type { Endpoint } from '../protocol/wire';
 import type { RuleId } from '../rules/finding';
 import { httpUrl, isLoopbackHost, isWildcardHost } from './hosts';
 
-const REST_OPERATION = /(\/v1)?\/message(:|%3A)(send|stream)\/?$/i;
+export const REST_OPERATION = /(\/v1)?\/message(:|%3A)(send|stream)\/?$/i;
 
 /** What is suspect about an address, known before anything is sent to it. */
 export function endpointWarning(

@@ -119,8 +119,8 @@ export class Fold implements BodyListener {
     event.dialect = undefined;
   }
 
-  private readonly report: Report = (rule, message, pointer = '') =>
-    this.findings.add(rule, message, pointer, this.current);
+  private readonly report: Report = (rule, message, pointer = '', level) =>
+    this.findings.add(rule, message, pointer, this.current, level);
 
   private addEvent(kind: EventKind, exchange: Exchange, start = 0, end = 0): TimelineEvent {
     return (this.current = this.timeline.add(kind, exchange, this.duration, start, end));
@@ -151,6 +151,7 @@ export class Fold implements BodyListener {
     const call: Call | undefined = read ?? (binding && version && { binding, version, operation, params: {} });
     if (!call) return;
     exchange.call = call;
+    event.dialect = call.dialect;
     this.readers.set(exchange, new BodyReader(exchange, call, this, this.report));
     if (source !== 'poll') this.problem = undefined;
     if (!isJsonObject(call.params.message)) return;

@@ -36,12 +36,17 @@ export function checkOutputModes(payload: StreamResponse, root: string, accepted
   });
 }
 
+/** Whether the bytes behind some base64 are base64 text themselves, as far as their start shows. */
+export function isBase64Text(raw: string): boolean {
+  const sample = raw.slice(0, SAMPLE_LENGTH);
+  return sample.length % 4 === 0 && BASE64_TEXT.test(sample) && BASE64_TEXT.test(atob(sample));
+}
+
 /** Points out file bytes that look encoded twice. They are left as they came, because only the user can be sure. */
 export function checkDoubleEncoding(payload: StreamResponse, root: string, report: Report): void {
   forEachPart(payload, root, ({ raw, mediaType }, pointer) => {
     if (!raw || raw.length < 32 || !mediaType || TEXTUAL.test(essenceOf(mediaType))) return;
-    const sample = raw.slice(0, SAMPLE_LENGTH);
-    if (sample.length % 4 !== 0 || !BASE64_TEXT.test(sample) || !BASE64_TEXT.test(atob(sample))) return;
+    if (!isBase64Text(raw)) return;
     report('part/double-base64', `The bytes of a ${quoted(mediaType)} file are themselves base64 text.`, pointer());
   });
 }

@@ -8,7 +8,7 @@ import { readProtobuf } from './protobuf/decode-protobuf';
 import { percentDecoded } from './read-error';
 import { readParams } from './read-params';
 import { shapeOf } from './schema/shapes';
-import { headerValue, type Binding, type Operation, type Version, type WireRequest } from './wire';
+import { headerValue, type Binding, type Dialect, type Operation, type Version, type WireRequest } from './wire';
 
 /** What the sender or the card says. The bytes outrank it. */
 export interface RequestHint {
@@ -29,6 +29,8 @@ export interface ReadRequest {
   written: JsonObject;
   requestId?: Json;
   tenant?: string;
+  /** The dialect that its params are really written in. */
+  dialect?: Dialect;
   /** The interface's URL. */
   baseUrl: string;
   /** The body as it was sent; for gRPC, as ProtoJSON. */
@@ -84,11 +86,12 @@ function withParams(
   pointer: string,
   report: Report,
 ): ReadRequest {
-  const dialect = dialectOf(call.binding, match.version);
-  const { tenant, ...params } =
-    json === undefined ? {} : readParams(json, match.operation, dialect, report, pointer).params;
+  const expected = dialectOf(call.binding, match.version);
+  const found = json === undefined ? undefined : readParams(json, match.operation, expected, report, pointer);
+  const { tenant, ...params } = found?.params ?? {};
   const { tenant: _tenant, ...written } = match.version === '1.0' && isJsonObject(json) ? json : params;
   const read: ReadRequest = { ...call, version: match.version, operation: match.operation, params, written };
+  if (found) read.dialect = found.dialect;
   if (tenant) read.tenant = tenant as string;
   return read;
 }

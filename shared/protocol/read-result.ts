@@ -1,4 +1,7 @@
+import { checkContent } from '../card/checks/check-content';
+import { Located } from '../card/located';
 import { normaliseCard } from '../card/read-card';
+import { generationOf } from '../card/read-interfaces';
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import type { Report } from '../rules/finding';
 import { DIALECT_LABELS } from './dialects';
@@ -37,7 +40,7 @@ export function readResult(
     report('data/wrong-type', problem, pointer);
     return { dialect, pointer, problem };
   }
-  if (returns === 'card') return { dialect, pointer, result: normaliseCard(json) as unknown as Json };
+  if (returns === 'card') return readExtendedCard(json, pointer, dialect, report);
   if (returns === 'tasks') {
     const page = checkShape(json, shapeOf('1.0', ROUTES['1.0'].ListTasks!.response), report, pointer);
     return { dialect, pointer, result: page.tasks ? page : { tasks: [], ...page } };
@@ -52,6 +55,17 @@ export function readResult(
     report('push/create-result', 'The new config has no "id", so it cannot be fetched or deleted.', pointer);
   }
   return reply;
+}
+
+function readExtendedCard(json: JsonObject, pointer: string, dialect: Dialect, report: Report): Reply {
+  const result = normaliseCard(json) as unknown as Json;
+  // No card is published in the ProtoJSON of 0.3, so its names would be taken for mistakes.
+  const asWritten = dialect !== '0.3-protojson';
+  const card = new Located(asWritten ? json : result);
+  const inReply: Report = (rule, message, at = '', level) =>
+    report(rule, message, asWritten ? pointer + at : pointer, level);
+  checkContent(card, generationOf(card), undefined, inReply);
+  return { dialect, pointer, result };
 }
 
 function readConfig(

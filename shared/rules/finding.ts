@@ -3,8 +3,11 @@ import type { RuleId } from './catalogue';
 export type { RuleId };
 export type Level = 'error' | 'warning' | 'info';
 
-/** Says that a rule fired. `message` is one sentence on what happened; `pointer` is into the JSON as received. */
-export type Report = (rule: RuleId, message: string, pointer?: string) => void;
+/**
+ * Says that a rule fired. `message` is one sentence on what happened; `pointer` is into the JSON as received. `level`
+ * lowers the rule's own, where its `lower` says so.
+ */
+export type Report = (rule: RuleId, message: string, pointer?: string, level?: Level) => void;
 
 export interface Finding {
   rule: RuleId;

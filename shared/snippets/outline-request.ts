@@ -32,7 +32,7 @@ const MEMBER_LABELS: Record<string, string> = { token: 'push token', credentials
 export class Variables {
   private readonly values = new Map<string, string>();
 
-  constructor({ auth }: CallRequest) {
+  constructor({ auth }: Pick<CallRequest, 'auth'>) {
     if (auth?.type === 'bearer') this.name('token', auth.token);
     if (auth?.type === 'basic') this.values.set('A2A_PASSWORD', auth.password);
     if (auth?.type === 'apiKey') this.name(auth.name, auth.value);

@@ -57,7 +57,7 @@ export function searchTextOf(fold: Fold, summary: RecordingSummary): string {
     const said = artifact?.shown.parts ?? run?.events.slice(0, 100).flatMap((event) => event.parts) ?? parts ?? [];
     return `${artifact?.shown.header.name ?? ''} ${describeParts(said)}`;
   });
-  const rules = new Set(fold.findings.all().map((finding) => finding.rule));
+  const rules = fold.findings.rules();
   const { title, agent, agentName, operation, errorName } = summary;
   const ids = [fold.contextId, ...[...fold.tasks.keys()].slice(0, SEARCHED_TURNS)];
   return [title, agent, agentName, operation, errorName, ...ids, ...rules, ...turns].join('\n').toLowerCase();

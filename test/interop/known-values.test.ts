@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runCli } from '../support/cli';
+import { runCorrected } from '../support/corrected-command';
 import { closing } from '../support/core';
 import { type RunningPeer, startPeer } from './start-peer';
 
@@ -26,6 +27,16 @@ describe('a Python 1.1.2 agent that offers only 1.0 JSON-RPC', () => {
     expect([status, json.error]).toMatchObject([1, { name: 'MethodNotFoundError', code: -32601 }]);
     const message = 'The request uses the 0.3 method message/send, but the card offers only 1.0 on JSON-RPC.';
     expect(json.findings).toMatchObject([{ rule: 'client/undeclared-version', message }]);
+  });
+
+  test.each([
+    [['--protocol', '0.3'], /card offers only 1\.0.*Why .*Fix /s, 'The agent offers only 1.0'],
+    [['-H', 'A2A-Version:'], /no A2A-Version header.*Why .*Fix /s, 'A2A-Version does not fit the request'],
+  ])('explains %s in readable output, with a corrected command that works', async (wrong, finding, cause) => {
+    const { stdout, stderr } = await runCli(['send', agent.url, 'hi', ...wrong]);
+    expect(stdout).toMatch(finding);
+    expect(stderr).toContain(`Likely cause: ${cause}`);
+    expect((await runCorrected(stderr)).stdout).toContain('completed');
   });
 });
 

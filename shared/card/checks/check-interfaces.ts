@@ -2,7 +2,7 @@ import { quoted } from '../../protocol/schema/value-faults';
 import type { Report } from '../../rules/finding';
 import { endpointUrl, HOST_AND_PORT } from '../endpoint-url';
 import { endpointWarning } from '../endpoint-warning';
-import { httpUrl, isLoopbackHost, isWildcardHost } from '../hosts';
+import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../hosts';
 import type { Located } from '../located';
 import { readInterfaces, type DeclaredInterface, type Generation } from '../read-interfaces';
 
@@ -56,7 +56,12 @@ function checkAddress(entry: DeclaredInterface, cardUrl: string | undefined, rep
   if (warning) report(warning.rule, warning.message, field.pointer);
   const { hostname, host } = new URL(url);
   if (/^http:/i.test(field.value) && !isLoopbackHost(hostname) && !isWildcardHost(hostname)) {
-    report('transport/no-tls', `Calls to ${host} would travel without TLS.`, field.pointer);
+    report(
+      'transport/no-tls',
+      `Calls to ${host} would travel without TLS.`,
+      field.pointer,
+      isPrivateHost(hostname) ? 'warning' : undefined,
+    );
   }
 }
 

@@ -13,6 +13,8 @@ export interface Rule {
   /** Why a client will care. */
   why: string;
   fix: string;
+  /** When and why a finding is given a lower level. */
+  lower?: string;
 }
 
 export type Rules = Record<`${string}/${string}`, Rule>;
@@ -22,7 +24,7 @@ function ruleIn(mode: Rule['mode']) {
     level: Level,
     version: Version | 'both',
     clause: string,
-    words: Pick<Rule, 'title' | 'why' | 'fix'>,
+    words: Pick<Rule, 'title' | 'why' | 'fix' | 'lower'>,
   ): Rule => ({
     level,
     versions: version === 'both' ? VERSIONS : [version],

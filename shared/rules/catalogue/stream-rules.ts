@@ -13,18 +13,21 @@ export const STREAM_RULES = {
   }),
   'stream/first-event': passive('error', '1.0', '§3.1.2', {
     title: 'Stream does not open with a Task',
-    why: 'Clients have no task to apply the updates to, and SDKs raise an error.',
-    fix: 'Send the Task first, or else a single Message.',
+    why: 'A client that does not hold the task yet has nothing to apply the updates to, and a strict one raises an error.',
+    fix: 'Send the Task first, or else a single Message. When a message continues a task, send that Task again.',
+    lower:
+      'A warning when the stream continues a task: the text makes no exception for that, but the client already holds the Task.',
   }),
   'stream/event-after-message': passive('error', '1.0', '§3.1.2', {
     title: 'Stream goes on after a Message',
     why: 'An opening Message is the whole answer, so clients stop reading there.',
     fix: 'Close the stream after the Message. To send more, open with a Task.',
   }),
-  'stream/message-in-task-stream': passive('error', '1.0', '§3.1.2', {
+  'stream/message-in-task-stream': passive('error', 'both', '§3.1.2; 0.3§7.2.1', {
     title: "Message inside a task's stream",
     why: 'SDK clients fail on it or take it for the end, and the answer is lost.',
     fix: "Put the text in a status update's message, or in an artifact.",
+    lower: 'A warning in 0.3, which allows a Message in a stream without saying where.',
   }),
   'stream/repeated-task': passive('warning', '1.0', '§3.1.2, §11.7', {
     title: 'Task sent again',
@@ -35,6 +38,7 @@ export const STREAM_RULES = {
     title: 'Event after the task finished',
     why: 'Clients stop at a terminal state and never see this event.',
     fix: 'Send all artifacts first and the terminal status last.',
+    lower: 'A warning in 0.3 until an event is marked final, since only that ends its streams.',
   }),
   'stream/not-closed': passive('error', '1.0', '§3.1.2, §3.1.6', {
     title: 'Stream left open',

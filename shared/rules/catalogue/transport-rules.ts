@@ -5,6 +5,7 @@ export const TRANSPORT_RULES = {
     title: 'No TLS',
     why: 'Messages and credentials can be read and changed on the way, and careful clients refuse to connect.',
     fix: 'Serve the agent over HTTPS, or gRPC over TLS, and put that address in the card.',
+    lower: 'A warning on a private network, since TLS is demanded only in production.',
   }),
   'transport/old-tls': passive('warning', 'both', '§7.1, §13.4; 0.3§4.1', {
     title: 'TLS older than 1.3',

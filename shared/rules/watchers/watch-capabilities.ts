@@ -6,7 +6,8 @@ import { nameOnWire, statedVersion, whatIsUnknown } from '../../doctor/symptoms'
 import type { Exchange } from '../../fold/exchange';
 import type { SendMessageRequest } from '../../protocol/model';
 import { OPERATION_INFO } from '../../protocol/operations';
-import { BINDING_LABELS, type CallError, type Endpoint, type Operation } from '../../protocol/wire';
+import { quoted } from '../../protocol/schema/value-faults';
+import { BINDING_LABELS, type Binding, type CallError, type Endpoint, type Operation } from '../../protocol/wire';
 import { extensionsIn } from '../../views/extensions-in';
 import type { WatcherFactory } from '../watcher';
 
@@ -19,13 +20,28 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
   /** The bindings and versions, such as `rest 0.3`, on which the agent has understood a request. */
   const spoken = new Set<string>();
 
+  function offeredOn(binding: Binding): Endpoint[] {
+    endpoints ??= readAgent({ address: info.agent, text: text!, cardUrl: httpUrl(info.agent)?.href }).endpoints;
+    return endpoints.filter((each) => each.binding === binding);
+  }
+
+  /** The codec holds the bytes against the tenant that was meant; this holds that against the card (§8.3.2). */
+  function checkTenant({ call, request }: Exchange): void {
+    const offered = offeredOn(call!.binding).filter(({ version }) => version === '1.0');
+    const tenant = request.tenant || undefined;
+    if (!offered[0] || request.tapped || !request.cardPointer || offered.some((each) => each.tenant === tenant)) return;
+    const [wanted, sent] = [offered[0].tenant, tenant].map((name) =>
+      name ? `the tenant ${quoted(name)}` : 'no tenant',
+    );
+    report('client/tenant', `The interface has ${wanted}, but the request names ${sent}.`);
+  }
+
   function checkRefusal(exchange: Exchange, operation: Operation, error: CallError): void {
     const { binding, version, baseUrl } = exchange.call!;
     const { request } = exchange;
     // A request that the user has bent is no fault of the agent's, and has a finding of its own.
     if (statedVersion(request) !== version) return;
-    endpoints ??= readAgent({ address: info.agent, text: text!, cardUrl: httpUrl(info.agent)?.href }).endpoints;
-    const offered = endpoints.filter((each) => each.binding === binding);
+    const offered = offeredOn(binding);
     const declared = offered.find((each) => each.version === version);
     const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, binding);
     const asked = `the ${version} ${nameOnWire(binding, version, operation)}`;
@@ -58,8 +74,10 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
   }
 
   return {
-    request({ call }) {
+    request(exchange) {
+      const { call } = exchange;
       if (call?.version !== '1.0' || !call.operation) return;
+      checkTenant(exchange);
       const inlinePush = (call.params as SendMessageRequest).configuration?.taskPushNotificationConfig;
       for (const needed of [OPERATION_INFO[call.operation].capability, inlinePush && ('pushNotifications' as const)]) {
         if (needed && !capabilities[needed]) {

@@ -1,3 +1,4 @@
+import { checkExtendedServing } from '../../card/checks/check-serving';
 import { httpUrl, isLoopbackHost } from '../../card/hosts';
 import type { Exchange } from '../../fold/exchange';
 import { OPERATION_INFO } from '../../protocol/operations';
@@ -45,6 +46,9 @@ export const watchHttp: WatcherFactory = (report) => {
       const { call, response } = exchange;
       if (!call || !response) return;
       checkTls(exchange);
+      if (call.operation === 'GetExtendedAgentCard' && exchange.succeeded && httpUrl(exchange.request.url)) {
+        checkExtendedServing({ ...call, url: exchange.request.url }, response.headers, report);
+      }
       if (response.status === 401 && !headerValue(response.headers, 'www-authenticate')) {
         report('auth/no-challenge', 'The 401 has no WWW-Authenticate header to say how to sign in.');
       }

@@ -2,6 +2,7 @@ import type { Exchange } from '../../fold/exchange';
 import { isStopped, isTerminal } from '../../fold/states';
 import { formatDuration } from '../../format';
 import { STREAM_GRACE_MILLISECONDS } from '../../limits';
+import type { SendMessageRequest } from '../../protocol/model';
 import type { Reply } from '../../protocol/read-reply';
 import type { WatcherFactory } from '../watcher';
 
@@ -23,8 +24,16 @@ export const watchStreams: WatcherFactory = (report, fold) => {
     const found = payload!.message ? 'a Message' : payload!.statusUpdate ? 'a status update' : 'an artifact update';
     if (call.operation === 'SubscribeToTask') {
       report('subscribe/first-event', `The subscription opens with ${found}, not with the Task.`, pointer);
-    } else if (!payload!.message)
+    } else if ((call.params as SendMessageRequest).message?.taskId && !payload!.message) {
+      report(
+        'stream/first-event',
+        `The stream that continues the task opens with ${found}, not with the Task.`,
+        pointer,
+        'warning',
+      );
+    } else if (!payload!.message) {
       report('stream/first-event', `The stream opens with ${found}, not with a Task.`, pointer);
+    }
   }
 
   function checkSequel(exchange: Exchange, stream: StreamSoFar, { payload, pointer }: Reply): void {
@@ -35,13 +44,23 @@ export const watchStreams: WatcherFactory = (report, fold) => {
     }
     stream.laterTask = payload!.task && task ? pointer : undefined;
     if (isTerminal(state) && !payload!.task) {
-      report('stream/event-after-terminal', `An event follows the ${state} status.`, '');
+      report(
+        'stream/event-after-terminal',
+        `An event follows the ${state} status.`,
+        '',
+        modern || stream.final ? undefined : 'warning',
+      );
     } else if (stream.final && !modern)
       report('stream/event-after-final', 'An event follows the one marked final.', '');
     else if (modern && message && !task) {
       report('stream/event-after-message', 'An event follows the Message that opened the stream.', '');
-    } else if (modern && payload!.message && task) {
-      report('stream/message-in-task-stream', 'A bare Message arrived in a stream that opened with a Task.', pointer);
+    } else if (payload!.message && task) {
+      report(
+        'stream/message-in-task-stream',
+        'A bare Message arrived in a stream that opened with a Task.',
+        pointer,
+        modern ? undefined : 'warning',
+      );
     }
   }
 

@@ -1,0 +1,30 @@
+import { Stethoscope } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Diagnosis } from '../../shared/doctor/diagnosis';
+import { excerpt } from '../../shared/format';
+import { Notice, UntrustedText } from '../ui';
+import styles from './doctor.module.css';
+
+/** The buttons come straight under the title, so that a small window shows them without scrolling. */
+export function DiagnosisNotice({ diagnosis, actions }: { diagnosis: Diagnosis; actions?: ReactNode }): ReactNode {
+  const { title, declared, observed, advice } = diagnosis;
+  const said = (text: string): ReactNode => <UntrustedText text={excerpt(text, 500)} />;
+  return (
+    <section aria-label="Likely cause">
+      <Notice tone="accent" icon={Stethoscope} title={said(title)}>
+        {actions && <div className={styles.remedies}>{actions}</div>}
+        <dl className={styles.comparison}>
+          {declared && (
+            <>
+              <dt>Declared</dt>
+              <dd>{said(declared)}</dd>
+            </>
+          )}
+          <dt>Observed</dt>
+          <dd>{said(observed)}</dd>
+        </dl>
+        {advice && <p className="muted">{said(advice)}</p>}
+      </Notice>
+    </section>
+  );
+}
