@@ -64,7 +64,7 @@ function readExtendedCard(json: JsonObject, pointer: string, dialect: Dialect, r
   const card = new Located(asWritten ? json : result);
   const inReply: Report = (rule, message, at = '', level) =>
     report(rule, message, asWritten ? pointer + at : pointer, level);
-  checkContent(card, generationOf(card), undefined, inReply);
+  checkContent(card, dialect === '0.3-jsonrpc' ? '0.3' : generationOf(card), undefined, inReply);
   return { dialect, pointer, result };
 }
 

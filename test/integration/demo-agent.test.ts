@@ -45,8 +45,9 @@ test.each(interfacesOf(VERSIONS))('$key serves every operation and mode', async 
     push: echoed,
     'extended card': 'Demo Trail Guide',
   });
-  // The SDK's 0.3 layer never marks input-required as final, and gives an agent no way to.
-  expect(Object.keys(findings)).toEqual(version === '0.3' ? ['stream/final-missing'] : []);
+  // The SDK's 0.3 layer never marks input-required as final, and leaves the main URL out of its card's list.
+  const legacy = ['stream/final-missing', ...(binding === 'jsonrpc' ? ['card/main-interface-unlisted'] : [])];
+  expect(Object.keys(findings)).toEqual(version === '0.3' ? legacy : []);
 
   const anonymous = await callAgent(core, { ...target, operation: 'GetExtendedAgentCard', params: {} });
   expect([anonymous.json.error.name, anonymous.rules]).toEqual(['UnauthenticatedError', []]);

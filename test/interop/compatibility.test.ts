@@ -3,6 +3,7 @@ import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../scripts/root';
 import { BINDING_LABELS, BINDINGS } from '../../shared/protocol/wire';
+import { citation } from '../../shared/rules/citation';
 import { sdkVersion } from './install-peer';
 import { deviationsOn, type Interface, interfacesOf, type Peer, PEERS } from './peers';
 import { STEPS } from './steps';
@@ -33,7 +34,7 @@ Each exception is the SDK's, and is explained below. Where files fail, \`--base6
 
 ## Where the SDKs depart from the specification
 
-\`§n\` is a section of specification 1.0.1, and \`0.3§n\` one of 0.3.0.
+Clauses refer to specifications 1.0.1 and 0.3.0.
 
 ${PEERS.map(section).join('\n\n')}
 
@@ -46,7 +47,7 @@ ${table(
 
 The suite also checks, through the command line:
 
-- A Python ${sdkVersion('python-1.1.2')} agent that offers only 1.0 JSON-RPC returns こんにちは intact. It answers -32009 without \`A2A-Version\` (\`-H 'A2A-Version:'\`) and -32601 to \`message/send\` (\`--protocol 0.3\`).
+- A Python ${sdkVersion('python-1.1.2')} agent that offers only 1.0 JSON-RPC returns こんにちは intact. It answers -32009 without \`A2A-Version\` (\`-H 'A2A-Version:'\`) and -32601 to \`message/send\` (\`--protocol 0.3\`). Each is explained, with a corrected command that works.
 - An agent on Python's bare \`http.server\` (HTTP+JSON, no streaming, a bearer token) is polled from submitted to completed.
 
 ## Running the tests
@@ -73,7 +74,7 @@ function section(peer: Peer) {
       .map(({ version, binding }) => `${version} ${BINDING_LABELS[binding]}`)
       .join(', '),
     what,
-    clause,
+    citation(clause),
     rules?.map((rule) => `\`${rule}\``).join(', ') ?? 'None',
   ]);
   return `### ${title(peer)}\n\n${table(['On', 'What it does', 'Clause', 'Findings'], rows)}`;

@@ -56,6 +56,13 @@ const CONTINUES_WITHOUT_TASK: Deviation = {
   rules: ['stream/first-event'],
 };
 
+const MAIN_URL_UNLISTED: Deviation = {
+  on: ['0.3 jsonrpc'],
+  what: "The extended card's `additionalInterfaces` does not repeat the main URL.",
+  clause: '0.3§5.6.4',
+  rules: ['card/main-interface-unlisted'],
+};
+
 const IGNORES_PUSH_CREDENTIALS: Deviation = {
   on: ALL_0_3,
   what: "Deliveries carry the config's token, but not its `authentication`.",
@@ -87,6 +94,7 @@ export const PEERS: Peer[] = [
     versions: VERSIONS,
     deviations: [
       NOT_FINAL,
+      MAIN_URL_UNLISTED,
       {
         on: ALL_0_3,
         what: 'A delivery that carries `Authorization` lacks the token.',
@@ -100,7 +108,7 @@ export const PEERS: Peer[] = [
     name: 'python',
     sdk: 'Python a2a-sdk',
     versions: VERSIONS,
-    deviations: [CONTINUES_WITHOUT_TASK, NOT_FINAL, PUSHES_IN_1_0, ...PYTHON_FILES],
+    deviations: [CONTINUES_WITHOUT_TASK, NOT_FINAL, MAIN_URL_UNLISTED, PUSHES_IN_1_0, ...PYTHON_FILES],
   },
   {
     name: 'python-1.1.2',
@@ -122,6 +130,7 @@ export const PEERS: Peer[] = [
         rules: ['rest/content-type'],
       },
       NOT_FINAL,
+      MAIN_URL_UNLISTED,
       IGNORES_PUSH_CREDENTIALS,
       PUSHES_IN_1_0,
       ...PYTHON_FILES,

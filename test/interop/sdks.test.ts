@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { inspectCard, withLegacyCard } from '../../electron/agents/inspect-card';
-import { testCore } from '../support/core';
+import { handlers as doctor } from '../../electron/doctor/doctor-handlers';
+import { callAgent, testCore } from '../support/core';
 import { Caller } from './caller';
 import { deviationsOn, interfacesOf, PEERS } from './peers';
 import { type RunningPeer, startPeer } from './start-peer';
@@ -36,6 +37,9 @@ describe.each(PEERS)('$name', (peer) => {
       expect.soft(findings).toEqual(Object.fromEntries(rules.map((rule) => [rule, expect.any(String)])));
       if (rules.includes('part/double-base64')) {
         expect(await sendFile(new Caller(core, { ...target, base64FileBytes: true }))).toBe('intact');
+        const params = { message: { parts: [{ raw: 'iVBORw0KGgr//v0=', mediaType: 'image/png' }] } };
+        const { recordingId } = await callAgent(core, { ...target, operation: 'SendMessage', params });
+        expect((await doctor(core).diagnose({ recordingId }))?.remedies[0]?.change).toEqual({ base64FileBytes: true });
       }
     },
   );

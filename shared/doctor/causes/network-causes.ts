@@ -1,5 +1,5 @@
 import { atCardOrigin } from '../../card/endpoint-url';
-import { isLoopbackHost, isPrivateHost, isWildcardHost } from '../../card/hosts';
+import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../card/hosts';
 import { formatDuration } from '../../format';
 import { BINDING_LABELS } from '../../protocol/wire';
 import type { Causes } from '../diagnosis';
@@ -13,6 +13,12 @@ const IDLE_MILLISECONDS = 25_000;
 /** Whether the card's address leads somewhere else than where the card itself was found. */
 function pointsAway({ home, target, call }: Evidence): boolean {
   return !!home && (call.binding === 'grpc' ? home.hostname !== target.hostname : home.host !== target.host);
+}
+
+/** The address with the path that the card gives it, which a gRPC call leaves out. */
+function writtenUrl({ nearest, target }: Evidence): string {
+  const written = httpUrl(nearest?.written);
+  return written?.origin === target.origin ? written.href : target.origin;
 }
 
 function whyUnreachable({ target: { hostname }, home }: Evidence): [title: string, advice: string] {
@@ -106,7 +112,9 @@ export const NETWORK_CAUSES: Causes<Evidence> = {
         remedies: tls,
       };
     }
-    const other = grpc ? resendOver(evidence, 'jsonrpc', target.origin) : resendOver(evidence, 'grpc', target.origin);
+    const other = grpc
+      ? resendOver(evidence, 'jsonrpc', writtenUrl(evidence))
+      : resendOver(evidence, 'grpc', target.origin);
     const inCard = listed === call.binding ? otherInterface(evidence) : otherInterface(evidence, call.binding);
     const certain =
       servedCard || failure?.name === 'NotHttpError' || /HTTP status|Protocol error/.test(failure?.message ?? '');

@@ -1,26 +1,25 @@
-import { describe, expect, test } from 'vitest';
-import { agentMessage, appended, artifact, chunk, IDS, status, statusOf, task } from '../support/payloads';
-import { Script } from '../support/script';
+import { agentMessage, appended, artifact, chunk, IDS, status, statusOf, task } from '../../support/payloads';
+import { Script } from '../../support/script';
 
-const CARD = {
+export const CARD = {
   name: 'Watched',
   supportedInterfaces: [{ url: 'http://127.0.0.1:1/a2a', protocolBinding: 'JSONRPC', protocolVersion: '1.0' }],
   capabilities: { streaming: true, extensions: [{ uri: 'urn:units:v1' }] },
 };
 const TLS = { protocol: 'TLSv1.3' };
 const HSTS = ['strict-transport-security', 'max-age=1'];
-const REMOTE = 'https://agent.example/a2a';
+export const REMOTE = 'https://agent.example/a2a';
 
-const s = (card?: object) => new Script(card);
-const done = (more = {}) => task('completed', { artifacts: [artifact('a')], ...more });
-const sent = (message: object, configuration?: object) => ({
+export const s = (card?: object) => new Script(card);
+export const done = (more = {}) => task('completed', { artifacts: [artifact('a')], ...more });
+export const sent = (message: object, configuration?: object) => ({
   params: { message: { messageId: 'asked', role: 'ROLE_USER', parts: [{ text: 'hi' }], ...message }, configuration },
 });
 const typed = (type: string) => ({ responseHeaders: [['content-type', type]] as [string, string][] });
-const at = (second: number) => ({ timestamp: `2026-01-01T00:00:0${second}.000Z` });
+export const at = (second: number) => ({ timestamp: `2026-01-01T00:00:0${second}.000Z` });
 const listed = (asked: object, ...tasks: object[]) =>
   s().call('ListTasks', { params: asked }).result({ tasks, nextPageToken: '', pageSize: 50, totalSize: tasks.length });
-const legacy = {
+export const legacy = {
   task: (state: string) => ({ kind: 'task', id: IDS.taskId, contextId: IDS.contextId, status: { state } }),
   status: (state: string, final: boolean) => ({ kind: 'status-update', ...IDS, status: { state }, final }),
 };
@@ -29,11 +28,11 @@ const legacyStream = (...events: object[]) =>
     .call('SendStreamingMessage', { version: '0.3' })
     .events(...events)
     .close();
-const hooked = (version: '1.0' | '0.3' = '1.0') =>
+export const hooked = (version: '1.0' | '0.3' = '1.0') =>
   s()
     .call('SendMessage', { version, registers: 'hook', ...sent({}, { returnImmediately: true }) })
     .result(version === '1.0' ? task('working') : legacy.task('working'));
-const JSON_TYPE = [['content-type', 'application/json']];
+export const JSON_TYPE = [['content-type', 'application/json']];
 
 function overTls(tls: object, headers: string[][], url = REMOTE) {
   const script = s();
@@ -57,7 +56,7 @@ function later(milliseconds: number, begin: (script: Script) => () => Script) {
   return finish();
 }
 
-function failed(code: number, message: string, options = {}, script = s()) {
+export function failed(code: number, message: string, options = {}, script = s()) {
   return script
     .call('GetTask', options)
     .raw(JSON.stringify({ jsonrpc: '2.0', id: 1, error: { code, message } }))
@@ -65,7 +64,7 @@ function failed(code: number, message: string, options = {}, script = s()) {
 }
 
 /** For each rule, one recording that is built with the fault and without it. */
-const CASES: Record<string, (fault: boolean) => Script> = {
+export const TRAFFIC_CASES: Record<string, (fault: boolean) => Script> = {
   'transport/old-tls': (fault) => overTls({ protocol: 'TLSv1.2' }, [HSTS], fault ? REMOTE : 'https://localhost'),
   'transport/bad-certificate': (fault) => overTls({ ...TLS, problem: fault ? 'CERT_HAS_EXPIRED' : undefined }, [HSTS]),
   'transport/no-hsts': (fault) => overTls(TLS, fault ? [] : [HSTS]),
@@ -271,8 +270,3 @@ const CASES: Record<string, (fault: boolean) => Script> = {
       })
       .result(done()),
 };
-
-describe.each(Object.entries(CASES))('%s', (rule, record) => {
-  test('fires, and alone', () => expect(record(true).rules).toEqual([rule]));
-  test('stays quiet', () => expect(record(false).rules).toEqual([]));
-});
