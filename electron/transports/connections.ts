@@ -27,7 +27,7 @@ const PATIENT = { headersTimeout: 0, bodyTimeout: 0 };
 const dispatchers = new Map<string, Sender>();
 const peers = new WeakMap<Sender, Peer>();
 
-async function openSocket(route: Route): Promise<Socket> {
+export async function openSocket(route: Route, protocol: 'http/1.1' | 'h2' = 'http/1.1'): Promise<Socket> {
   const { proxy, target } = route;
   const socket = connect({
     ...addressOf(proxy ?? target),
@@ -44,7 +44,7 @@ async function openSocket(route: Route): Promise<Socket> {
         ? new UserError(`The proxy at ${proxy.host} cannot be reached (${error.code ?? messageOf(error)}).`, 'proxy')
         : error;
     });
-    return await completeRoute(socket, route, 'http/1.1');
+    return await completeRoute(socket, route, protocol);
   } catch (error) {
     socket.destroy();
     throw error;

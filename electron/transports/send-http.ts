@@ -1,11 +1,16 @@
 import type { Dispatcher } from 'undici';
+import type { ConnectionOptions } from './connection-options';
 import { dispatcherFor, tlsDetailsOf } from './connections';
 import { explainFailure } from './explain-failure';
 import { listHeaders } from './list-headers';
-import type { Transport } from './response-sink';
+import type { ChunkSink, StreamedRequest } from './response-sink';
 
 /** Sends exactly the given request: no redirect, no retry, no added Accept-Encoding and no time limit. */
-export const sendHttp: Transport = async (request, connection, sink) => {
+export async function sendHttp(
+  request: StreamedRequest,
+  connection: ConnectionOptions,
+  sink: ChunkSink,
+): Promise<void> {
   let answered = false;
   let hangUp: (() => void) | undefined;
   const fail = (error: unknown): void => sink.fail(explainFailure(error, request.url, answered));
@@ -18,7 +23,7 @@ export const sendHttp: Transport = async (request, connection, sink) => {
       path: pathname + search,
       method: request.method,
       headers: request.headers.flat(),
-      body: request.body.length > 0 ? request.body : null,
+      body: request.body instanceof Uint8Array && request.body.length === 0 ? null : request.body,
       // Otherwise undici sends a GET again, unrecorded, when its connection drops.
       idempotent: false,
     };
@@ -49,4 +54,4 @@ export const sendHttp: Transport = async (request, connection, sink) => {
   } catch (error) {
     fail(error);
   }
-};
+}

@@ -1,0 +1,112 @@
+import type { Core } from '../../electron/engine/core';
+import { recorderJobs } from '../../electron/recorder/recorder';
+import type { RelayJobs } from '../../electron/relay/relay-jobs';
+import { Tap } from '../../electron/relay/tap';
+import { checkWritable } from '../../electron/traces/write-atomically';
+import { formatCount, formatDuration } from '../../shared/format';
+import { BINDING_LABELS } from '../../shared/protocol/wire';
+import type { TappedCall } from '../../shared/relay/views';
+import type { Finding } from '../../shared/rules/finding';
+import { applyAuthOptions, type AuthOptions } from '../auth-options';
+import type { RequestOptions } from '../options';
+import { findingsJson, inert, print, printFindings, printNote, styled } from '../output';
+import { withCore } from '../with-core';
+import { announceAndWait, clockTime, IN_WORKER } from './serving';
+
+export interface TapOptions extends RequestOptions, AuthOptions {
+  port?: number;
+  trace?: string;
+}
+
+export function runTap(address: string, options: TapOptions): Promise<void> {
+  return withCore(async (core, interrupted) => {
+    const { header: headers, timeout, port, trace, json = false } = options;
+    if (trace) await checkWritable(trace);
+    await applyAuthOptions(core, address, options, interrupted);
+    const signal = timeout ? AbortSignal.any([interrupted, AbortSignal.timeout(timeout * 1000)]) : interrupted;
+    const tap = await Tap.start(core, await core.agents.resolve(address, { headers, signal }), port);
+    const log = new CallLog(core, json);
+    tap.onCall = (recordingId, exchange) => log.add(recordingId, exchange);
+    core.on('storageNotice', ({ message }) => printNote('warning', message));
+
+    await announceAndWait(tap.status, `Tapping ${tap.status.agentName} at ${tap.status.agent}.`, interrupted);
+    await tap.close();
+    await log.finish();
+    if (trace) await saveTrace(core, [...tap.recordings.ids], trace);
+  }, IN_WORKER);
+}
+
+async function saveTrace(core: Core, recordingIds: string[], path: string): Promise<void> {
+  if (recordingIds.length === 0) return printNote('warning', `No call passed the tap, so ${path} was not written.`);
+  const { exportTrace } = await import('../../electron/traces/traces');
+  const { exchanges } = await exportTrace(core, { recordingIds, path });
+  printNote('info', `Wrote ${formatCount(exchanges, 'call')} to ${path}.`);
+}
+
+/** Prints each call as it ends, and each finding the first time. As JSON, all comes at the end. */
+class CallLog {
+  private readonly calls: TappedCall[] = [];
+  /** By rule and message, then by recording and place. */
+  private readonly findings = new Map<string, Map<string, Finding>>();
+  private printing = Promise.resolve();
+
+  constructor(
+    private readonly core: Core,
+    private readonly json: boolean,
+  ) {}
+
+  add(recordingId: string, exchange: number): void {
+    // A recording that cannot be stored has been reported by a notice.
+    this.printing = this.printing.then(() => this.report(recordingId, exchange)).catch(() => {});
+  }
+
+  async finish(): Promise<void> {
+    await this.printing;
+    if (!this.json) return;
+    const findings = [...this.findings.values()].map((each) =>
+      [...each.values()].reduce((sum, finding) => ({ ...sum, count: sum.count + finding.count })),
+    );
+    const calls = this.calls.map(({ recordingId: _id, exchange: _exchange, event: _event, ...call }) => call);
+    print(JSON.stringify({ calls, findings: findingsJson(findings) }));
+  }
+
+  private async report(recordingId: string, exchange: number): Promise<void> {
+    const { recorder, recordings } = this.core;
+    await recordings.working(recordingId)?.flush();
+    const [call, findings] = await Promise.all([
+      recorderJobs<RelayJobs>(recorder, 'relay').tappedCall(recordingId, exchange),
+      recorder.findings(recordingId),
+    ]);
+    if (!call) return;
+    const fresh = findings.filter((finding) => {
+      const key = `${finding.rule} ${finding.message}`;
+      const known = this.findings.get(key);
+      if (!known) this.findings.set(key, new Map());
+      if (this.json) this.findings.get(key)!.set(`${recordingId} ${finding.pointer}`, finding);
+      return !known;
+    });
+    if (this.json) return void this.calls.push(call);
+    print(lineFor(call));
+    printFindings(fresh);
+  }
+}
+
+function lineFor(call: TappedCall): string {
+  const { startedAt, endedAt = startedAt, operation = 'unknown method', binding, version, text, taskId } = call;
+  const result = inert([call.state, call.outcome].filter(Boolean).join(', '));
+  const details = [
+    `${BINDING_LABELS[binding]} ${version}`,
+    call.events > 1 && formatCount(call.events, 'event'),
+    formatDuration(endedAt - startedAt),
+    taskId && `task ${taskId}`,
+  ];
+  return [
+    styled('dim', clockTime(startedAt)),
+    styled('bold', operation),
+    text && `“${inert(text)}”`,
+    `→ ${call.failed ? styled('red', result) : result}`,
+    styled('dim', `(${inert(details.filter(Boolean).join(' · '))})`),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
