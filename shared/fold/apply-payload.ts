@@ -5,6 +5,7 @@ import { NO_PARTS } from './parts';
 import { isStopped, stateOf } from './states';
 import type { TimelineEvent } from './timeline';
 
+const TOKEN_PAUSE_MILLISECONDS = 1000;
 const MAX_TOKEN_LENGTH = 64;
 const SEVERAL_WORDS = /^\S+\s+\S+\s+\S(?:.*\S)?$/s;
 
@@ -61,7 +62,9 @@ export function applyPayload(fold: Fold, event: TimelineEvent, payload: StreamRe
     task.setStatus(lane, statusUpdate.status, index, time);
     if (task.state !== stateBefore) timeline.endRuns(lane);
     const said = statusUpdate.status?.message;
-    timeline.list(event, lane, isStopped(event.state) ? undefined : runKeyOf(said));
+    const key = isStopped(event.state) ? undefined : runKeyOf(said);
+    if (key === 'tokens' && startsAfresh(event, timeline.lastIn(lane, key))) timeline.endRuns(lane);
+    timeline.list(event, lane, key);
     conversation.addMessage(event, said, 'status');
   } else if (snapshot) {
     const known = fold.artifacts.length;
@@ -80,4 +83,10 @@ function runKeyOf(message: Message | undefined): 'bare' | 'tokens' | undefined {
   if (!message?.parts?.length) return 'bare';
   const text = message.parts.length === 1 ? message.parts[0]!.text : undefined;
   return text !== undefined && text.length <= MAX_TOKEN_LENGTH && !SEVERAL_WORDS.test(text) ? 'tokens' : undefined;
+}
+
+/** After a pause, a word that would be glued to the last one is a new remark, such as "Searching" after "Thinking". */
+function startsAfresh({ time, parts }: TimelineEvent, last: TimelineEvent | undefined): boolean {
+  if (!last || time - last.time < TOKEN_PAUSE_MILLISECONDS) return false;
+  return /^\p{L}/u.test(parts[0]!.text!) && /\S$/.test(last.parts[0]!.text!);
 }

@@ -199,7 +199,7 @@ export class Fold implements BodyListener {
     } else if (payload && log.isDuplicate(exchange, body, payload, taskId)) event.mark = 'duplicate';
     else return this.accept(event, reply);
     event.dialect = reply.dialect;
-    this.timeline.list(event, exchange.lane, Symbol());
+    this.timeline.list(event, exchange.lane);
   }
 
   private accept(event: TimelineEvent, reply: Reply): void {
@@ -274,6 +274,8 @@ export class Fold implements BodyListener {
 
   private respond(exchange: Exchange): void {
     const { source } = exchange.request;
+    // A delivery that was not acknowledged stays the last of its row, which says so.
+    if (source === 'push' && !exchange.succeeded) this.timeline.endRuns(exchange.lane);
     if (source === 'push' || source === 'poll') this.current = this.timeline.events[exchange.event];
     else this.timeline.list(this.addEvent('response', exchange), exchange.lane);
     for (const watcher of this.watchers) watcher.response?.(exchange);

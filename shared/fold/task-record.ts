@@ -1,4 +1,5 @@
 import type { ArtifactUpdate, Task, TaskStatus } from '../protocol/model';
+import type { Source } from '../recording/frame';
 import type { State, TaskHeader } from '../recording/views';
 import { lastUpTo } from '../sorted';
 import { ArtifactRecord, type ArtifactVersion } from './artifact-record';
@@ -12,6 +13,8 @@ export interface StateChange {
   state: State;
   event: number;
   time: number;
+  /** Which source told of it first. */
+  source: Source;
 }
 
 /** One task, merged from every lane that speaks of it. It keeps enough to say how it stood after any event. */
@@ -62,7 +65,8 @@ export class TaskRecord {
     if (!status) return true;
     const state = stateOf(status);
     if (this.isStale(lane, state, status)) return false;
-    if (state !== this.state || this.changes.length === 0) this.changes.push({ state, event, time });
+    if (state !== this.state || this.changes.length === 0)
+      this.changes.push({ state, event, time, source: lane.source });
     this.state = state;
     this.status = status;
     this.statusLane = lane;

@@ -92,6 +92,11 @@ export class Timeline {
     return run;
   }
 
+  /** The latest event of the run that is open under a key. */
+  lastIn(scope: Lane, key: unknown): TimelineEvent | undefined {
+    return this.openRuns.get(scope)?.get(key)?.events.at(-1);
+  }
+
   endRuns(scope: Lane | TaskRecord): void {
     this.openRuns.delete(scope);
   }

@@ -1,6 +1,7 @@
 import { toBytes } from '../bytes';
 import type { Exchange } from '../fold/exchange';
 import { weightOf } from '../fold/parts';
+import { isStopped } from '../fold/states';
 import type { Run, TimelineEvent } from '../fold/timeline';
 import { excerpt, formatBytes, formatCount, formatDuration } from '../format';
 import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
@@ -30,7 +31,10 @@ export function describeRow(event: TimelineEvent, run?: Run): Row {
   const events = run?.events ?? [event];
   const words = WORDS[kind](event, events, run);
   if (exchange.request.push) {
-    words.detail = joinDetails(words.detail, mark === 'refused' ? event.text : deliveryNote(exchange, events.length));
+    words.detail = joinDetails(
+      words.detail,
+      mark === 'refused' ? event.text : deliveryNote(events[events.length - 1]!),
+    );
   }
   const finding = run ? run.finding : (event.findings?.find(({ level }) => level === 'error') ?? event.findings?.[0]);
   return {
@@ -158,10 +162,13 @@ function gapNote(run: Run | undefined): string | undefined {
   return run && `longest gap ${formatDuration(run.longestGap)}`;
 }
 
-function deliveryNote({ request, response, open }: Exchange, count: number): string {
+function deliveryNote({ exchange: { request, response, open }, task, state, time }: TimelineEvent): string {
   const secret = request.push!.authorization === 'match' ? 'Authorization verified' : 'token verified';
-  if (count > 1 || open || response?.status === 200) return secret;
-  return joinDetails(secret, response ? `answered ${response.status}` : 'never answered');
+  const change = isStopped(state) ? task?.changes.findLast((each) => each.time <= time) : undefined;
+  const streamed = change?.state === state && change?.source === 'stream';
+  const lag = streamed ? `${formatDuration(time - change.time)} after the stream` : undefined;
+  if (open || response?.status === 200) return joinDetails(secret, lag);
+  return joinDetails(secret, lag, response ? `answered ${response.status}` : 'never answered');
 }
 
 const NOT_ASCII = /[\u0080-\uFFFF]/;

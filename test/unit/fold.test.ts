@@ -46,6 +46,16 @@ describe('one stream', () => {
     expect(turns).toEqual(['hello', said[0], said[1], 'Two left.']);
   });
 
+  test('single words a while apart are separate remarks, but a pause within a sentence is not', () => {
+    const script = new Script();
+    const stream = script.call().events(task('working'));
+    for (const text of ['Thinking', 'Searching', ' the', ' store']) {
+      script.time += 3000;
+      stream.events(status('working', text));
+    }
+    expect(script.rows.slice(3).map(({ title }) => title)).toEqual(['Thinking', 'Searching the store']);
+  });
+
   test('a replacement drops earlier chunks, and the task can be seen as it stood', () => {
     const script = new Script().stream(
       task('working'),
@@ -182,6 +192,17 @@ describe('push deliveries', () => {
     const script = registered().push(chunk('la ')).push(appended('di '), { status: 500 }).push(appended('da '));
     script.push(appended('di ')).push(appended('di da ')).push(appended('da '));
     expect([artifactTexts(script.json), marks(script)]).toEqual([['la di da di da da '], ['duplicate']]);
+  });
+
+  test('a row says when a delivery was not acknowledged, and how far it trailed the stream', () => {
+    const script = new Script();
+    script.call('SendStreamingMessage', { registers: 'hook' }).events(task('working'), status('completed')).close();
+    script.push(chunk('a')).push(appended('b'), { status: 500 }).push(appended('c')).push(status('completed'));
+    expect(script.rows.slice(-3).map(({ detail }) => detail.split('verified')[1])).toEqual([
+      ' · answered 500',
+      '',
+      ' · 11 ms after the stream',
+    ]);
   });
 
   test('two equal chunks in a row both count once GetTask has shown both', () => {

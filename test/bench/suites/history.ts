@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { _electron } from 'playwright';
+import { _electron, type Page } from 'playwright';
 import { createCore } from '../../../electron/engine/core';
 import { ROOT } from '../../../scripts/root';
 import { findDisplay, findElectron, SANDBOX_FLAGS } from '../../../scripts/runtime';
 import { Lens } from '../../support/lens';
-import { Workspace } from '../../support/workspace';
 import type { BenchAgent } from '../bench-agent';
 import { race, withHome, type Figure } from '../measure';
 
@@ -73,36 +72,46 @@ async function timeLaunch(app: string, env: Record<string, string>, usable: stri
 }
 
 async function timeReopen(lens: Lens): Promise<number> {
-  const workspace = new Workspace(await lens.restart());
-  const entry = await workspace.history.first().elementHandle();
-  await lens.page.waitForTimeout(1000);
-  const elapsed = await entry!.evaluate(async (element: HTMLElement) => {
-    const start = performance.now();
-    for (const type of ['mousedown', 'click']) element.dispatchEvent(new MouseEvent(type, { bubbles: true }));
-    while (!document.querySelector('[aria-label=Events]')?.textContent?.includes('100,000 chunks'))
-      await new Promise(requestAnimationFrame);
-    return performance.now() - start;
-  });
-  await lens.page.keyboard.press('ControlOrMeta+W');
-  await lens.page.waitForTimeout(1000);
+  const page = await lens.restart();
+  const entry = page.getByRole('listbox', { name: 'History' }).getByText('The long one');
+  await entry.waitFor();
+  await page.waitForTimeout(1000);
+  const elapsed = await timeUntilShown(page, 'click', () => entry.click(), 'Events', '100,000 chunks');
+  await page.keyboard.press('ControlOrMeta+W');
+  await page.waitForTimeout(1000);
   return elapsed;
 }
 
 async function timeSearch({ page }: Lens, order: number): Promise<number> {
   const box = page.getByPlaceholder('Search history');
-  const timed = await box.evaluateHandle((input, wanted) => {
-    const elapsed = new Promise<number>((resolve) =>
-      input.addEventListener('input', async () => {
-        const start = performance.now();
-        while (!document.querySelector('[aria-label=History]')?.textContent?.includes(wanted))
-          await new Promise(requestAnimationFrame);
-        resolve(performance.now() - start);
-      }),
-    );
-    return { elapsed };
-  }, `no${order}x`);
-  await box.fill(`no${order}x`);
-  const elapsed = await timed.evaluate((held) => held.elapsed);
+  const elapsed = await timeUntilShown(page, 'input', () => box.fill(`no${order}x`), 'History', `no${order}x`);
   await box.fill('');
   return elapsed;
+}
+
+/** From the event that an action causes until a list shows a text. */
+async function timeUntilShown(page: Page, event: string, act: () => Promise<void>, list: string, text: string) {
+  const watch = await page.evaluateHandle(
+    (given) => {
+      const elapsed = new Promise<number>((resolve, reject) => {
+        const options = { capture: true, once: true };
+        window.addEventListener(
+          given.event,
+          async () => {
+            const start = performance.now();
+            while (!document.querySelector(`[aria-label=${given.list}]`)?.textContent?.includes(given.text)) {
+              if (performance.now() - start > 20_000) return reject(new Error(`${given.text} never showed.`));
+              await new Promise(requestAnimationFrame);
+            }
+            resolve(performance.now() - start);
+          },
+          options,
+        );
+      });
+      return { elapsed };
+    },
+    { event, list, text },
+  );
+  await act();
+  return watch.evaluate((held) => held.elapsed);
 }
