@@ -6,6 +6,9 @@ export const MAX_EVENT_BYTES = 256 * MiB;
 /** A compressed body is refused once it has passed this size at more than this ratio. */
 export const DECOMPRESSION_LIMIT = { bytes: 256 * MiB, ratio: 200 };
 
+/** The headers of one HTTP response. Node's own limit is 16 KiB, which the cookies of a gateway can pass. */
+export const MAX_HEADER_BYTES = MiB;
+
 export const MAX_REDIRECTS = 10;
 
 export const MAX_WEBHOOK_BYTES = 160 * MiB;

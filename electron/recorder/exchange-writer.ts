@@ -1,11 +1,12 @@
 import type { Transform } from 'node:stream';
 import { NO_BYTES } from '../../shared/bytes';
 import { formatBytes } from '../../shared/format';
-import { DECOMPRESSION_LIMIT, MAX_EVENT_BYTES } from '../../shared/limits';
+import { DECOMPRESSION_LIMIT } from '../../shared/limits';
 import { headerValue, type Header } from '../../shared/protocol/wire';
 import type { Frame, ResponseHead, TransportFailure } from '../../shared/recording/frame';
 import { messageOf } from '../../shared/user-error';
 import { decompressorFor } from '../transports/decompressor';
+import { EVENT_TOO_LARGE } from '../transports/explain-failure';
 import type { ResponseSink } from '../transports/response-sink';
 import type { ExchangeProgress } from './intake';
 import type { RecordingWriter } from './recording-writer';
@@ -103,10 +104,7 @@ export class ExchangeWriter implements ResponseSink {
   /** Called by the recording's writer after each batch that held frames of this exchange. */
   advance(progress: ExchangeProgress): void {
     this.progress = progress;
-    if (progress.overLimit) {
-      const message = `The agent sent more than ${formatBytes(MAX_EVENT_BYTES)} in one event, which is the limit.`;
-      this.abort({ name: 'LimitError', message });
-    }
+    if (progress.overLimit) this.abort({ name: 'LimitError', message: EVENT_TOO_LARGE });
     this.onProgress?.(progress);
   }
 

@@ -3,12 +3,14 @@ import { connect, type Socket } from 'node:net';
 import type { Dispatcher } from 'undici';
 // The package's index also loads fetch, WebSocket and caches, which nearly triples the time to start.
 import Pool from 'undici/lib/dispatcher/pool.js';
+import { MAX_HEADER_BYTES } from '../../shared/limits';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
-import { lookup } from './localhost';
+import { isLocalhost, lookup } from './localhost';
 import {
   addressOf,
   completeRoute,
+  KEEP_ALIVE_MILLISECONDS,
   limitConnecting,
   peerOf,
   proxyHeaders,
@@ -32,10 +34,12 @@ export async function openSocket(route: Route, protocol: 'http/1.1' | 'h2' = 'ht
   const socket = connect({
     ...addressOf(proxy ?? target),
     autoSelectFamily: true,
+    // Node abandons each address but the last after 250 ms, which is less than a round trip to a distant agent.
+    autoSelectFamilyAttemptTimeout: isLocalhost((proxy ?? target).hostname) ? 250 : 2000,
     lookup,
     noDelay: true,
     keepAlive: true,
-    keepAliveInitialDelay: 60_000,
+    keepAliveInitialDelay: KEEP_ALIVE_MILLISECONDS,
   });
   const inTime = limitConnecting(socket);
   try {
@@ -77,6 +81,7 @@ function forwarding(pool: Sender, proxy: URL, target: URL): Sender {
 function createDispatcher(route: Route): Sender {
   const pool = new Pool(route.target, {
     ...PATIENT,
+    maxHeaderSize: MAX_HEADER_BYTES,
     connect: (_, done) =>
       void openSocket(route).then(
         (socket) => {

@@ -1,3 +1,5 @@
+import { formatBytes } from '../../shared/format';
+import { MAX_EVENT_BYTES, MAX_HEADER_BYTES } from '../../shared/limits';
 import type { TransportFailure } from '../../shared/recording/frame';
 import { messageOf, UserError } from '../../shared/user-error';
 
@@ -10,6 +12,8 @@ interface Place {
   /** The library's own words. */
   detail: string;
 }
+
+export const EVENT_TOO_LARGE = `The agent sent more than ${formatBytes(MAX_EVENT_BYTES)} in one event, which is the limit.`;
 
 /** Matched in order against an error's codes and messages, since grpc-js passes on only the text. */
 const CAUSES: [pattern: RegExp, name: string, sentence: (place: Place) => string][] = [
@@ -95,8 +99,22 @@ const CAUSES: [pattern: RegExp, name: string, sentence: (place: Place) => string
         ? `The reply from ${host} broke off or is not valid HTTP.`
         : `${host} did not answer in HTTP/1.1. It may be a gRPC port${secure ? '' : ', or need https://'}.`,
   ],
-  [/UND_ERR_HEADERS_OVERFLOW/, 'LimitError', ({ host }) => `The response headers from ${host} are too large.`],
-  [/Received message larger/, 'LimitError', ({ detail }) => `A message is past the size limit: ${detail}.`],
+  [
+    /UND_ERR_HEADERS_OVERFLOW/,
+    'LimitError',
+    ({ host }) => `The response headers from ${host} are larger than the limit of ${formatBytes(MAX_HEADER_BYTES)}.`,
+  ],
+  [/Received message (?:larger|that decompresses)/, 'LimitError', () => EVENT_TOO_LARGE],
+  [
+    /UND_ERR_SOCKET bad response/,
+    'NotHttpError',
+    ({ host }) => `${host} sent "100 Continue" unasked, which A2A Lens and Node's fetch cannot read past.`,
+  ],
+  [
+    /Call ended without gRPC status/,
+    'ConnectionLostError',
+    ({ host }) => `${host} ended the call without a grpc-status. A proxy on the way may be dropping trailers.`,
+  ],
   [
     /UND_ERR_(?:INVALID_ARG|NOT_SUPPORTED|REQ_CONTENT)|ERR_INVALID_URL|illegal characters/,
     'InvalidRequestError',

@@ -1,4 +1,5 @@
 import { CallCredentials, ChannelCredentials, Client, connectivityState, experimental } from '@grpc/grpc-js';
+import { MAX_EVENT_BYTES } from '../../shared/limits';
 import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions } from './connection-options';
 import { isLocalhost, LOOPBACK_ADDRESSES } from './localhost';
@@ -6,6 +7,7 @@ import {
   addressOf,
   authorityOf,
   completeRoute,
+  KEEP_ALIVE_MILLISECONDS,
   limitConnecting,
   peerOf,
   routeTo,
@@ -33,6 +35,7 @@ class RouteCredentials extends ChannelCredentials {
   _createSecureConnector(): experimental.SecureConnector {
     return {
       connect: async (first) => {
+        first.setKeepAlive(true, KEEP_ALIVE_MILLISECONDS);
         try {
           const socket = await completeRoute(first, this.route, 'h2').finally(limitConnecting(first));
           this.peer = peerOf(socket, this.route);
@@ -89,7 +92,7 @@ function createClient(route: Route): Client {
   const target = isLocalhost(first.hostname) ? `loopback:${addressOf(first).port}` : `dns:${authorityOf(first)}`;
   const client = new Client(target, credentials, {
     'grpc.default_authority': route.target.host,
-    'grpc.max_receive_message_length': -1,
+    'grpc.max_receive_message_length': MAX_EVENT_BYTES,
     'grpc.max_send_message_length': -1,
     'grpc.enable_retries': 0,
     'grpc.enable_http_proxy': 0,

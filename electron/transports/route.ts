@@ -7,6 +7,8 @@ import { UserError } from '../../shared/user-error';
 import type { ConnectionOptions, TlsOptions } from './connection-options';
 
 const CONNECT_SECONDS = 15;
+/** TCP probes keep a NAT or a firewall from forgetting a stream that is silent while its task runs. */
+export const KEEP_ALIVE_MILLISECONDS = 60_000;
 
 export type Peer = Pick<ResponseHead, 'remoteAddress' | 'tls'>;
 

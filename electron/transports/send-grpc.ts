@@ -1,18 +1,21 @@
-import { Metadata, status as Status, type StatusObject } from '@grpc/grpc-js';
+import type { IncomingHttpHeaders } from 'node:http2';
+import { Metadata } from '@grpc/grpc-js';
 import type { Header } from '../../shared/protocol/wire';
 import { explainFailure } from './explain-failure';
 import { grpcClientFor, grpcFailureOf, grpcPeerOf } from './grpc-channel';
+import { wireHeadersOf } from './grpc-wire-headers';
+import { listHeaders } from './list-headers';
 import type { Transport } from './response-sink';
 
-/** The statuses that grpc-js makes up itself when no agent has answered, or the connection was lost. */
-const LOCAL_FAILURE =
-  /^(?:No connection established|Name resolution failed|Failed to parse DNS|Connection dropped|Received RST_STREAM|Received HTTP status code|Stream removed|Stream refused|Call cancelled|Write error|Received message larger|read E[A-Z]+)/;
+/** What a gateway in front of a gRPC server answers in plain HTTP. Any other status means that there is no such server. */
+const GATEWAY_STATUSES = [401, 403, 413, 429, 500, 502, 503, 504];
 
 const asIs = (bytes: Buffer): Buffer => bytes;
 
 /** Every method is called as a server stream, which looks the same on the wire and keeps whatever comes back. */
 export const sendGrpc: Transport = async (request, connection, sink) => {
   let answered = false;
+  let ended = false;
   const fail = (error: unknown): void => sink.fail(explainFailure(error, request.url, answered));
   try {
     const client = await grpcClientFor(request.url, connection);
@@ -23,24 +26,35 @@ export const sendGrpc: Transport = async (request, connection, sink) => {
     const call = client.makeServerStreamRequest(path, asIs, asIs, body, toMetadata(request.headers));
     sink.signal.addEventListener('abort', () => call.cancel(), { once: true });
 
-    call.on('metadata', (metadata) => {
+    const begin = (block: IncomingHttpHeaders): void => {
+      const status = Number(block[':status']);
+      const type = block['content-type'] ?? 'application/grpc';
+      const head = { status, headers: headersIn(block), ...grpcPeerOf(client) };
       answered = true;
-      sink.head({ status: 200, headers: fromMetadata(metadata), ...grpcPeerOf(client) });
-    });
+      if (status === 200 && type.startsWith('application/grpc')) return sink.head(head);
+      ended = true;
+      call.cancel();
+      if (!GATEWAY_STATUSES.includes(status))
+        return fail(new Error(`Received HTTP status code ${status}${block['content-type'] ? ` with ${type}` : ''}`));
+      sink.head(head);
+      sink.close();
+    };
+    call.on('metadata', (metadata) => begin(wireHeadersOf(metadata)!));
     call.on('data', (bytes: Buffer) => {
-      if (sink.message(bytes)) return;
+      if (ended || sink.message(bytes)) return;
       call.pause();
       void sink.drained().then(() => call.resume());
     });
     // The status carries the error, and can come while messages still wait in the stream's buffer.
     call.on('error', () => {});
-    call.on('status', (status) => {
+    call.on('status', ({ details, metadata }) => {
       while (call.readableLength > 0) call.read();
-      if (sink.signal.aborted) return;
-      if (status.code !== Status.OK && LOCAL_FAILURE.test(status.details)) {
-        return fail((answered ? undefined : grpcFailureOf(client)) ?? new Error(status.details));
-      }
-      sink.trailers(trailersOf(status));
+      const block = wireHeadersOf(metadata);
+      if (block?.[':status'] && !block['grpc-status']) begin(block);
+      if (ended || sink.signal.aborted) return;
+      if (!block) return fail((answered ? undefined : grpcFailureOf(client)) ?? new Error(details));
+      if (!block['grpc-status']) return fail(new Error('Call ended without gRPC status'));
+      sink.trailers(headersIn(block));
       sink.close();
     });
   } catch (error) {
@@ -48,7 +62,7 @@ export const sendGrpc: Transport = async (request, connection, sink) => {
   }
 };
 
-export function toMetadata(headers: readonly Header[]): Metadata {
+function toMetadata(headers: readonly Header[]): Metadata {
   const metadata = new Metadata();
   for (const [name, value] of headers) {
     // grpc-js sets these itself.
@@ -58,13 +72,6 @@ export function toMetadata(headers: readonly Header[]): Metadata {
   return metadata;
 }
 
-export function fromMetadata(metadata: Metadata): Header[] {
-  return Object.entries(metadata.toJSON()).flatMap(([name, values]) =>
-    values.map((value): Header => [name, typeof value === 'string' ? value : value.toString('base64')]),
-  );
-}
-
-function trailersOf({ code, details, metadata }: StatusObject): Header[] {
-  const message: Header[] = details ? [['grpc-message', encodeURI(details.toWellFormed())]] : [];
-  return [['grpc-status', String(code)], ...message, ...fromMetadata(metadata)];
+function headersIn({ ':status': _status, ...block }: IncomingHttpHeaders): Header[] {
+  return listHeaders(block);
 }

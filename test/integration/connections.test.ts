@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
+import tls from 'node:tls';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { BINDINGS, type Binding } from '../../shared/protocol/wire';
 import { generateCertificates, PASSPHRASE, type Certificates } from '../support/certificates';
@@ -76,6 +77,18 @@ describe('TLS', () => {
     expect(await second.outcomes()).toEqual(everywhere(/unknown CA/));
   });
 
+  test("the system's roots are trusted, where Node can read them", async () => {
+    const getCACertificates = vi.fn(() => [certificates.read('ca.pem').toString()]);
+    const before = Object.getOwnPropertyDescriptor(tls, 'getCACertificates');
+    Object.defineProperty(tls, 'getCACertificates', { value: getCACertificates, configurable: true });
+    onTestFinished(() => void Object.defineProperty(tls, 'getCACertificates', before ?? { value: undefined }));
+    const { address, outcomes } = await start({ tls: serving('server') });
+    // Roots are read once for each CA that is given, and this one vouches for nothing.
+    await lens.auth.setAuthority({ address, file: file('client.pem') });
+    expect(await outcomes()).toEqual(everywhere(COMPLETED));
+    expect(getCACertificates).toHaveBeenCalledWith('system');
+  });
+
   test('an expired certificate, on either side, and a wrong passphrase name their cause', async () => {
     const { address, outcomes } = await start({ tls: serving('expired') });
     await lens.auth.setAuthority({ address, file: file('ca.pem') });
@@ -104,8 +117,14 @@ test.each(['resetAndDestroy', 'destroy'] as const)(
 );
 
 describe('a proxy', () => {
-  test.each([false, true])('from the setting carries every binding, with TLS: %s', async (secure) => {
-    const proxy = await startProxy();
+  test.each([
+    ['http', 'http'],
+    ['http', 'https'],
+    ['https', 'http'],
+    ['https', 'https'],
+  ])('on %s, from the setting, carries every binding to an agent on %s', async (own, agents) => {
+    const secure = agents === 'https';
+    const proxy = await startProxy(own === 'https' ? serving('server') : undefined);
     onTestFinished(proxy.close);
     const { address, outcomes, port, grpcPort } = await start(secure ? { tls: serving('server') } : {});
     await lens.auth.setAuthority({ address, file: file('ca.pem') });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
+import { createServer, request as forward, type Server } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { connect, type AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
 
@@ -14,10 +15,11 @@ export interface Proxy {
 }
 
 /** A forward proxy that leads only to ports of 127.0.0.1, whatever host is named. */
-export async function startProxy(): Promise<Proxy> {
+export async function startProxy(tls?: { key: Buffer; cert: Buffer }): Promise<Proxy> {
   const expected = `Basic ${btoa(`scout:${PROXY_PASSWORD}`)}`;
   const passed: string[] = [];
-  const server = createServer((request, response) => {
+  const server: Server = tls ? createSecureServer(tls) : createServer();
+  server.on('request', (request, response) => {
     if (request.headers['proxy-authorization'] !== expected) return void response.writeHead(407).end();
     const { host, port, pathname, search } = new URL(request.url!);
     passed.push(`${request.method} ${host}`);
@@ -35,7 +37,7 @@ export async function startProxy(): Promise<Proxy> {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
-    url: `http://scout:${encodeURIComponent(PROXY_PASSWORD)}@127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `${tls ? 'https' : 'http'}://scout:${encodeURIComponent(PROXY_PASSWORD)}@127.0.0.1:${(server.address() as AddressInfo).port}`,
     passed,
     close: () => server.close().closeAllConnections(),
   };

@@ -1,0 +1,17 @@
+/** setTimeout fires at once for a longer delay. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+export function timerDelay(seconds: number): number {
+  return Math.min(seconds * 1000, LONGEST_TIMER);
+}
+
+/**
+ * Like AbortSignal.timeout, but its reason is a sentence, and it cannot be garbage-collected before it fires, as that
+ * can inside AbortSignal.any on Node 20.
+ */
+export function timeLimit(seconds: number): AbortSignal {
+  const aborter = new AbortController();
+  const reason = new DOMException(`No full answer came within the time limit of ${seconds} s.`, 'TimeoutError');
+  setTimeout(() => aborter.abort(reason), timerDelay(seconds)).unref();
+  return aborter.signal;
+}
