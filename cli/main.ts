@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../package.json';
 import { messageOf, UserError } from '../shared/user-error';
 import { COMMANDS } from './commands';
-import { printFailure } from './output';
+import { printFailure, printFailureJson } from './output';
 
 const program = new Command('a2a-lens')
   .description(description)
@@ -20,8 +20,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    // Commander has written it to standard error.
+    if (error.exitCode !== 0 && process.argv.includes('--json'))
+      printFailureJson(new UserError(error.message.replace(/^error: /, ''), 'usage'));
+  } else {
     process.exitCode = error instanceof UserError && error.code === 'usage' ? 2 : 1;
     printFailure(error instanceof Error ? error : new Error(messageOf(error)), process.argv.includes('--json'));
     const agent = program.commands.find(({ args }) => args[0])?.args[0];

@@ -50,8 +50,12 @@ export function findingsJson(findings: readonly Finding[]): Omit<Finding, 'event
 
 /** What stopped a command before it had a result. */
 export function printFailure(error: Error, json: boolean): void {
-  if (json) print(JSON.stringify({ error: { name: nameOf(error), message: error.message }, findings: [] }));
+  if (json) printFailureJson(error);
   printNote('error', error.message);
+}
+
+export function printFailureJson(error: Error): void {
+  print(JSON.stringify({ error: { name: nameOf(error), message: error.message }, findings: [] }));
 }
 
 /** The code `no-card` gives `NoCardError`. */

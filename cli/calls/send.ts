@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { unreadableFile } from '../../electron/agents/read-document-file';
 import { isJsonObject, parseJson, stringifyJson, type Json } from '../../shared/json/json';
 import type { Part, SendMessageRequest } from '../../shared/protocol/model';
 import { messageOf, UserError } from '../../shared/user-error';
@@ -49,7 +50,7 @@ async function filePart(path: string): Promise<Part> {
   const [{ default: mime }, raw] = await Promise.all([
     import('mime'),
     readFile(path, 'base64').catch((error: unknown) => {
-      throw new UserError(`The file ${path} cannot be read: ${messageOf(error)}.`, 'usage');
+      throw unreadableFile(path, error);
     }),
   ]);
   return { raw, filename: basename(path), mediaType: mime.getType(path) ?? 'application/octet-stream' };

@@ -7,7 +7,8 @@ import { listCatalogue } from '../../electron/agents/list-catalogue';
 import { readDocumentFile } from '../../electron/agents/read-document-file';
 import { mutedRulesOf, withoutMuted } from '../../electron/doctor/muted-rules';
 import type { Core } from '../../electron/engine/core';
-import { typedUrl } from '../../shared/card/address';
+import { timeLimit } from '../../electron/transports/time-limit';
+import { typedCallUrl } from '../../shared/card/address';
 import { readRoutes, type Overrides } from '../../shared/card/agent';
 import { comparable, diffCards, unmovedVersion } from '../../shared/card/diff-cards';
 import { Located } from '../../shared/card/located';
@@ -41,7 +42,7 @@ const DEFAULT_SECONDS = 30;
 export function showCard(input: string, options: CardOptions): Promise<void> {
   return withCore(async (core, interrupted) => {
     await applyAuthOptions(core, input, options, interrupted);
-    const limit = AbortSignal.timeout(Math.min(Math.ceil((options.timeout ?? DEFAULT_SECONDS) * 1000), 2 ** 31 - 1));
+    const limit = timeLimit(options.timeout ?? DEFAULT_SECONDS);
     const version: Header[] = options.protocol === '0.3' ? [['A2A-Version', '0.3']] : [];
     const headers = [...version, ...(options.header ?? [])];
     try {
@@ -142,7 +143,7 @@ function printBytes(text: string): void {
 function overridesFor({ text, served, overrides }: HeldCard, wanted: string): Overrides {
   if (wanted === 'card') return {};
   const routes = readRoutes(new Located(parseJson(text)), { cardUrl: served?.url });
-  if (wanted !== 'origin') return { ...overrides, [routes[0]!.written]: typedUrl(wanted).href };
+  if (wanted !== 'origin') return { ...overrides, [routes[0]!.written]: typedCallUrl(wanted).href };
   if (!served)
     throw new UserError('This card was not fetched from a server, so it has no origin. Give a URL.', 'usage');
   return overridesToCardOrigin(routes, served.url);

@@ -1,7 +1,6 @@
 import type { agentsApi } from '../../shared/api/agents';
 import type { Handlers } from '../../shared/api/method';
-import { typedUrl } from '../../shared/card/address';
-import type { ExtendedCard } from '../../shared/card/card-report';
+import { typedCallUrl } from '../../shared/card/address';
 import { httpUrl } from '../../shared/card/hosts';
 import { parseDocument } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
@@ -10,6 +9,7 @@ import { essenceOf, headerValue } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { mutedRulesOf, withoutMuted } from '../doctor/muted-rules';
 import type { Core } from '../engine/core';
+import { timeLimit } from '../transports/time-limit';
 import { agentOf } from './agents';
 import { fetchKeySet, fetchNamed, isCardOrigin, parseKeys } from './card-keys';
 import type { HeldCard } from './card-store';
@@ -19,12 +19,11 @@ import { listCatalogue } from './list-catalogue';
 import { distrustKey, listTrustedKeys, trustKeys } from './trusted-keys';
 
 /** A server that accepts the connection and never answers must not leave Connect spinning. */
-const patience = (): AbortSignal => AbortSignal.timeout(30_000);
+const patience = (): AbortSignal => timeLimit(30);
 
 export function handlers(core: Core): Handlers<typeof agentsApi> {
   const { agents } = core;
-  // An extended card is held only for the sign-in that fetched it (§13.3).
-  const extended = new Map<string, { publicText: string; card: ExtendedCard }>();
+  const { extended } = agents;
   const following = new Set<string>();
   const icons = new Map<string, string>();
   const changed = (): void => core.emit('agentsChanged', undefined);
@@ -37,7 +36,12 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
 
   async function fetchExtended(address: string): Promise<void> {
     const held = await agents.held(address);
-    const card = await fetchExtendedCard(core, held, { signal: patience() });
+    // It is asked for at an interface of the public card.
+    extended.delete(held.address);
+    const card = await fetchExtendedCard(core, held, { signal: patience() }).catch((error: unknown) => {
+      changed();
+      throw error;
+    });
     extended.set(held.address, { publicText: held.text, card });
     changed();
   }
@@ -68,22 +72,20 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       return agentOf(held);
     },
 
-    list: async () => (await agents.store.listed()).map(agentOf),
+    list: async () => (await agents.store.listed()).map((held) => agents.callable(held)),
 
     async remove({ address }) {
-      await agents.store.remove(address);
+      await agents.remove(address);
       await core.access.profiles.forget(address);
-      extended.delete(address);
       changed();
     },
 
     async view({ address }) {
       const held = await agents.held(address);
-      const known = extended.get(held.address);
-      const current = known && readCard(known.publicText).version === readCard(held.text).version;
       const muted = await mutedRulesOf(core, held.address);
       const view = withoutMuted(await inspectCard(core, held), muted);
-      return { ...view, extended: current ? withoutMuted(known.card, muted) : undefined };
+      const card = agents.extendedOf(held);
+      return { ...view, extended: card && withoutMuted(card, muted) };
     },
 
     async refresh({ address, force }) {
@@ -103,7 +105,7 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
     setOverrides: ({ address, overrides }) =>
       agents.setOverrides(
         address,
-        Object.fromEntries(Object.entries(overrides).map(([written, url]) => [written, typedUrl(url).href])),
+        Object.fromEntries(Object.entries(overrides).map(([written, url]) => [written, typedCallUrl(url).href])),
       ),
 
     fetchExtended: ({ address }) => fetchExtended(address),

@@ -1,9 +1,14 @@
 import { PASTED } from '../../shared/card/address';
 import { agentWithoutCard, readAgent, type Agent, type Overrides } from '../../shared/card/agent';
+import type { ExtendedCard } from '../../shared/card/card-report';
 import { diffCards } from '../../shared/card/diff-cards';
+import { forbidsReuse } from '../../shared/card/freshness';
 import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
+import { readCard } from '../../shared/card/read-card';
 import { isJsonObject } from '../../shared/json/json';
+import { urlFields } from '../../shared/masking/credential-fields';
 import { UserError } from '../../shared/user-error';
+import { isMask } from '../auth/place-credentials';
 import { wakeDemo } from '../demo/wake-demo';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
@@ -34,6 +39,10 @@ export class Agents {
   readonly store: CardStore;
   /** Agents whose server was asked in this run. A card from an earlier run is always revalidated first. */
   private readonly asked = new Set<string>();
+  /** URLs with a key in their query, by address. A command keeps its own here only, since secrets last for one run. */
+  private readonly typedUrls = new Map<string, string>();
+  /** Extended cards, each held only for the sign-in that fetched it (§13.3). */
+  readonly extended = new Map<string, { publicText: string; card: ExtendedCard }>();
 
   constructor(private readonly core: Core) {
     this.store = new CardStore(core);
@@ -49,22 +58,42 @@ export class Agents {
     return held && agentOf(held);
   }
 
+  /** The extended card, until the public one's version moves (§3.1.11). */
+  extendedOf(held: HeldCard): ExtendedCard | undefined {
+    const known = this.extended.get(held.address);
+    const current =
+      known && (known.publicText === held.text || readCard(known.publicText).version === readCard(held.text).version);
+    return current ? known.card : undefined;
+  }
+
+  /** The agent as calls see it: by its extended card once that is fetched, unless that names no interface. */
+  callable(held: HeldCard): Agent {
+    const text = this.extendedOf(held)?.text;
+    return agentOf(text && readCard(text).supportedInterfaces.length > 0 ? { ...held, text } : held);
+  }
+
+  /** An agent's URL with the key that was typed in its query, while that key is still held. */
+  keyedUrl(address: string, held: HeldCard | undefined): string | undefined {
+    const url = this.typedUrls.get(address) ?? held?.typedUrl;
+    return url && !urlFields(url).some(({ value }) => isMask(value)) ? url : undefined;
+  }
+
   /** The agent for a call: by the held card while that is fresh, and otherwise by asking. */
   async resolve(input: string, { cached, cardOptional, ...options }: ResolveOptions = {}): Promise<Agent> {
-    const { address, kind } = locateAgent(input);
+    const { address, kind } = this.locate(input);
     const held = await this.store.get(address);
-    if (held && cached) return agentOf(held);
+    if (held && cached) return this.callable(held);
     if (cached && cardOptional && kind === 'url') return agentWithoutCard(address);
     if (held?.served && this.asked.has(address) && Date.now() < held.served.at + held.served.freshFor * 1000) {
-      return agentOf(held);
+      return this.callable(held);
     }
     try {
       const headers = options.headers?.filter(([name]) => !CALL_HEADER.test(name));
-      return agentOf(await this.keep(await this.read(input, { ...options, headers }), true));
+      return this.callable(await this.keep(await this.read(input, { ...options, headers }), true));
     } catch (error) {
       if (options.signal?.aborted || !(error instanceof UserError)) throw error;
       // The call then meets the fault itself, and records it where the user is looking.
-      if (held && (await this.store.isListed(address))) return agentOf(held);
+      if (held && !forbidsReuse(held.served) && (await this.store.isListed(address))) return this.callable(held);
       if (cardOptional && kind === 'url') return agentWithoutCard(address);
       throw error;
     }
@@ -76,7 +105,7 @@ export class Agents {
   }
 
   async read(input: string, options: FetchOptions = {}): Promise<Document> {
-    const location = locateAgent(input);
+    const location = this.locate(input);
     const { address } = location;
     if (location.kind === 'file') return { address, text: await readDocumentFile(address) };
     const held = await this.store.get(address);
@@ -117,6 +146,12 @@ export class Agents {
     return held;
   }
 
+  async remove(address: string): Promise<void> {
+    this.typedUrls.delete(address);
+    this.extended.delete(address);
+    await this.store.remove(address);
+  }
+
   async setOverrides(input: string, overrides: Overrides): Promise<void> {
     await this.store.update((await this.held(input)).address, { overrides });
     this.core.emit('agentsChanged', undefined);
@@ -127,15 +162,22 @@ export class Agents {
     return this.core.recordings.create({ kind: 'card', agent: address, agentName: address });
   }
 
+  private locate(input: string): Location {
+    const location = locateAgent(input);
+    if (location.kind === 'url' && location.url !== location.address)
+      this.typedUrls.set(location.address, location.url);
+    return location;
+  }
+
   private async fetch(
     location: Location & { kind: 'url' },
     held: HeldCard | undefined,
     options: FetchOptions,
   ): Promise<Document> {
     const { address } = location;
-    const typedUrl = location.url === address ? held?.typedUrl : location.url;
     await wakeDemo(this.core, address);
-    const url = typedUrl ?? address;
+    const url = this.keyedUrl(address, held) ?? address;
+    const typedUrl = this.core.workspace && url !== address ? url : held?.typedUrl;
     const found = await discoverCard(this.core, this.record(address), { address, url }, held, options);
     return { address, typedUrl, ...found };
   }

@@ -2,12 +2,12 @@ import { NO_BYTES } from '../../shared/bytes';
 import { httpUrl, isLoopbackHost } from '../../shared/card/hosts';
 import { decodeDocument, MAX_DOCUMENT_BYTES, parseDocument } from '../../shared/card/parse-document';
 import { readKeys } from '../../shared/card/signature/read-keys';
-import type { PublicKey, TrustedKey } from '../../shared/card/signature/signature-check';
-import type { KeySources } from '../../shared/card/signature/verify-signatures';
+import type { PublicKey } from '../../shared/card/signature/signature-check';
 import { excerpt } from '../../shared/format';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import { fetchRecorded, type Fetched } from '../transports/fetch-recorded';
+import { timeLimit } from '../transports/time-limit';
 import type { HeldCard } from './card-store';
 
 /** Loopback names count as one host. */
@@ -30,7 +30,7 @@ export async function fetchNamed(
     source: 'download',
     request: { method: 'GET', url: url.href, headers: [], body: NO_BYTES },
     connection: await core.access.connectionFor(address),
-    signal: signal ?? AbortSignal.timeout(10_000),
+    signal: signal ?? timeLimit(10),
     limit: MAX_DOCUMENT_BYTES,
     redirects: asked ? undefined : 'same-origin',
   });
@@ -84,24 +84,15 @@ export async function fetchKeySet(
   }
 }
 
-/** Where the keys for one card come from. Key sets that it fetches are added to `held.keySets`. */
-export function keySources(core: Core, held: HeldCard, trusted: TrustedKey[], options: KeyOptions = {}): KeySources {
-  const { address } = held;
-  return {
-    trusted: [
-      ...(options.keys ?? []).map((key) => ({ key, agent: address })),
-      ...trusted.filter(({ agent }) => agent === undefined || agent === address),
-    ],
-    async fetchKeys(jku) {
-      let set = held.keySets?.find((candidate) => candidate.jku === jku);
-      if (!set) {
-        const url = httpUrl(jku);
-        if (url && !options.anyOrigin && !isCardOrigin(held, url)) return undefined;
-        set = await fetchKeySet(core, address, jku, options.anyOrigin ?? false, options.signal);
-        held.keySets = [...(held.keySets ?? []), set];
-      }
-      if ('problem' in set) throw new UserError(set.problem);
-      return set.keys;
-    },
-  };
+/** Fetches those key sets that may be fetched into `held.keySets`. Returns whether there was any. */
+export async function addKeySets(core: Core, held: HeldCard, jkus: string[], options: KeyOptions): Promise<boolean> {
+  const { anyOrigin = false, signal } = options;
+  const allowed = jkus.filter((jku) => {
+    const url = httpUrl(jku);
+    return !url || anyOrigin || isCardOrigin(held, url);
+  });
+  if (allowed.length === 0) return false;
+  const sets = await Promise.all(allowed.map((jku) => fetchKeySet(core, held.address, jku, anyOrigin, signal)));
+  held.keySets = [...(held.keySets ?? []), ...sets];
+  return true;
 }

@@ -1,7 +1,7 @@
 import type { AuthConfig } from '../../shared/auth/auth-config';
 import { cardCandidates, LEGACY_CARD_PATH } from '../../shared/card/address';
 import type { Served } from '../../shared/card/card-report';
-import { freshnessOf } from '../../shared/card/freshness';
+import { forbidsReuse, freshnessOf } from '../../shared/card/freshness';
 import { httpUrl } from '../../shared/card/hosts';
 import {
   catalogueItems,
@@ -66,7 +66,13 @@ export async function askAgent(
     writer,
     signal,
   });
-  return fetchRecorded(writer, { source: 'card', request, connection, signal, limit: MAX_DOCUMENT_BYTES });
+  const reply = await fetchRecorded(writer, { source: 'card', request, connection, signal, limit: MAX_DOCUMENT_BYTES });
+  // The URL is shown and stored, and sign-in may have put a key in it under any name.
+  const final = new URL(reply.url);
+  for (const name of new URL(request.url).searchParams.keys()) {
+    if (!new URL(url).searchParams.has(name)) final.searchParams.delete(name);
+  }
+  return { ...reply, url: final.href };
 }
 
 /** Tries each place where the card behind `url` may be (§8.2), and says in one sentence why none had it. */
@@ -80,7 +86,8 @@ export async function discoverCard(
   const misses: Miss[] = [];
   for (const candidate of cardCandidates(url)) {
     const askedUrl = withoutCredentials(candidate.url);
-    const known = held?.askedUrl === askedUrl && !held.masked && !options.force ? held.served : undefined;
+    const reusable = held?.askedUrl === askedUrl && !held.masked && !forbidsReuse(held.served);
+    const known = reusable && !options.force ? held.served : undefined;
     const conditions = options.force ? [['Cache-Control', 'no-cache'] as Header] : validatorsOf(known);
     let reply: Reply;
     try {

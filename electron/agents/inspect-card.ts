@@ -1,19 +1,19 @@
 import { readRoutes } from '../../shared/card/agent';
 import type { CardReport, CardView } from '../../shared/card/card-report';
-import { checkCard, type CheckOptions } from '../../shared/card/check-card';
+import type { CheckOptions } from '../../shared/card/check-card';
 import { Located } from '../../shared/card/located';
 import { describeRelease, readInterfaces } from '../../shared/card/read-interfaces';
 import { parseJson } from '../../shared/json/json';
 import type { Core } from '../engine/core';
+import { recorderJobs } from '../recorder/recorder';
 import { agentOf } from './agents';
-import { keySources, type KeyOptions } from './card-keys';
+import type { CardCheck, CardJobs } from './card-jobs';
+import { addKeySets, type KeyOptions } from './card-keys';
 import type { HeldCard } from './card-store';
 import { askAgent, readReply, type FetchOptions } from './discover-card';
 import { listTrustedKeys } from './trusted-keys';
 
 type InspectOptions = KeyOptions & Pick<CheckOptions, 'askedAsLegacy'> & { masked?: boolean };
-
-const MASKED = 'The saved copy has a secret masked, so its signatures cannot be checked. Refresh the card.';
 
 /** Checks a card of this agent: the one that is held, an edited copy or the extended one. */
 export async function reportOn(
@@ -24,20 +24,22 @@ export async function reportOn(
 ): Promise<CardReport> {
   const isHeld = text === held.text;
   const masked = options.masked ?? (isHeld && held.masked);
-  const signatures = new Located(parseJson(text)).get('signatures').items;
-  const report = await checkCard(text, {
-    cardUrl: held.served?.url,
-    served: isHeld ? held.served : undefined,
-    legacyText: held.legacyText,
-    askedAsLegacy: options.askedAsLegacy,
-    keys: masked || signatures.length === 0 ? undefined : keySources(core, held, await listTrustedKeys(core), options),
-    isKnownSecret: (value) => core.secrets.appearsIn(value) || (!!masked && value.includes('*'.repeat(8))),
-  });
-  if (!masked) return report;
-  return {
-    ...report,
-    signatures: signatures.map(() => ({ verified: false, verdict: 'key-unavailable', detail: MASKED })),
-  };
+  const trusted = [
+    ...(options.keys ?? []).map((key) => ({ key, agent: held.address })),
+    ...(await listTrustedKeys(core)).filter(({ agent }) => agent === undefined || agent === held.address),
+  ];
+  const check = (): Promise<CardCheck> =>
+    recorderJobs<CardJobs>(core.recorder, 'cards').check(text, {
+      cardUrl: held.served?.url,
+      served: isHeld ? held.served : undefined,
+      legacyText: held.legacyText,
+      askedAsLegacy: options.askedAsLegacy,
+      keySets: held.keySets ?? [],
+      masked,
+      trusted,
+    });
+  const { report, wantedKeys } = await check();
+  return (await addKeySets(core, held, wantedKeys, options)) ? (await check()).report : report;
 }
 
 /** Checks the card that is held, and keeps any keys that this had to fetch. */
@@ -52,7 +54,8 @@ export async function inspectCard(core: Core, held: HeldCard, options?: InspectO
 
 /** A server that varies its card by version is asked once more, as a 0.3 client would ask. */
 export async function withLegacyCard(core: Core, held: HeldCard, options: FetchOptions = {}): Promise<HeldCard> {
-  const { address, served, askedUrl, typedUrl } = held;
+  const { address, served, askedUrl } = held;
+  const typedUrl = core.agents.keyedUrl(address, held);
   if (!askedUrl || held.legacyText || !/a2a-version/i.test(served?.vary ?? '')) return held;
   if (!readInterfaces(new Located(parseJson(held.text))).some(({ version }) => version === '0.3')) return held;
   const url = typedUrl ? askedUrl.split('?', 1)[0] + new URL(typedUrl).search : askedUrl;

@@ -9,14 +9,18 @@ const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
+export function unreadableFile(path: string, error: unknown): UserError {
+  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return new UserError(`${path} cannot be read: ${reason}.`, 'usage');
+}
+
 /** The text of a card, catalogue or key file. */
 export async function readDocumentFile(path: string): Promise<string> {
   let bytes: Buffer;
   try {
     bytes = await buffer(createReadStream(path, { end: MAX_DOCUMENT_BYTES }));
   } catch (error) {
-    const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new UserError(`${path} cannot be read: ${reason}.`, 'usage');
+    throw unreadableFile(path, error);
   }
   if (bytes.length > MAX_DOCUMENT_BYTES) throw tooLarge(path, 'usage');
   return decodeDocument(bytes, path, 'usage');

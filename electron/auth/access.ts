@@ -8,7 +8,7 @@ import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import type { ConnectionOptions, TlsOptions } from '../transports/connection-options';
-import { isMask, maskedSecretError, placeCredential, refuseMasks } from './place-credentials';
+import { checkHeaders, isMask, maskedSecretError, placeCredential, refuseMasks, starRunsIn } from './place-credentials';
 import { identitySecrets, Profiles, refuseExpired, type Identity, type Profile } from './profiles';
 import { chooseProxy } from './proxies';
 import type { TokenKeeper } from './token-keeper';
@@ -73,6 +73,7 @@ export function requireConsent(agent: string, url: string, allowed: readonly str
 export class Access {
   readonly profiles: Profiles;
   private readonly sent = new Map<string, Set<string>>();
+  private readonly maskLengths = new Set<number>();
   private run?: RunAccess;
   private keeper?: Promise<TokenKeeper>;
 
@@ -88,6 +89,7 @@ export class Access {
   async prepare(input: AccessRequest): Promise<{ request: WireRequest; connection: ConnectionOptions }> {
     const { agent, auth, customHeaders = [] } = input;
     let { request } = input;
+    checkHeaders(customHeaders);
     this.core.secrets.remember([
       ...request.headers.flatMap(secretsInHeader),
       ...urlFields(request.url).map(({ value }) => value),
@@ -124,8 +126,22 @@ export class Access {
       .filter(([name]) => name === 'Cookie' || headerValue(written, name) === undefined);
   }
 
-  /** Refuses a message, given as JSON, that holds a known secret. Call it after `prepare`, which loads the agent's. */
+  /** The names of the keys that `prepare` would add to the query, or on gRPC to the metadata. */
+  async describeQuery(input: Asker): Promise<string[]> {
+    return this.chosenCredentials(input, await this.profiles.read(input.agent)).flatMap(({ credential }) =>
+      credential.type === 'apiKey' && credential.in === 'query' ? credential.name : [],
+    );
+  }
+
+  /** Notes the masks in a message that is recalled from a recording, by their lengths, so that none is sent as text. */
+  noteMasks(lengths: readonly number[]): void {
+    for (const length of lengths) this.maskLengths.add(length);
+  }
+
+  /** Refuses a message, given as JSON, that holds a known secret or its mask. Call it after `prepare`, which loads the agent's. */
   checkMessage(message: string, agreed = false): void {
+    if (this.maskLengths.size > 0 && starRunsIn(message).some((length) => this.maskLengths.has(length)))
+      throw maskedSecretError('The message');
     if (agreed || this.run?.allowSecretInMessage || !this.core.secrets.appearsIn(message)) return;
     throw new UserError(
       'The message holds one of your secrets, which every agent down the chain would see. It was not sent (--allow-secret sends it).',

@@ -4,6 +4,7 @@ import type { PendingSignIn } from '../../shared/auth/sign-in';
 import { httpUrl } from '../../shared/card/hosts';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
+import { timeLimit } from '../transports/time-limit';
 import type { OAuthClient } from './oauth-client';
 import { listenForRedirect } from './redirect-listener';
 
@@ -72,7 +73,7 @@ const FLOWS = { authorizationCode, deviceCode, clientCredentials: (client: OAuth
 /** Runs an OAuth flow to its end and saves the tokens as the agent's sign-in. */
 export async function signIn(core: Core, request: SignInRequest): Promise<void> {
   const { address, id, credential } = request;
-  const timeout = AbortSignal.timeout(WAIT_MINUTES * 60_000);
+  const timeout = timeLimit(WAIT_MINUTES * 60);
   const signal = request.signal ? AbortSignal.any([timeout, request.signal]) : timeout;
   core.secrets.remember([credential.clientSecret ?? '']);
   const context = { agent: address, allowed: await core.access.allowedOrigins(address, request.allowOrigins), signal };

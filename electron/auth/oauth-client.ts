@@ -5,8 +5,10 @@ import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { fetchRecorded } from '../transports/fetch-recorded';
+import { timeLimit } from '../transports/time-limit';
 import { requireConsent } from './access';
 import { explainOAuthError } from './oauth-errors';
+import { standardReply } from './standard-reply';
 
 export interface OAuthContext {
   agent: string;
@@ -18,17 +20,6 @@ export interface OAuthContext {
 
 const REPLY_LIMIT = 2 ** 20;
 const REPLY_SECONDS = 30;
-
-/** Lens uses only the access token. An ID token could not be checked where the card names no issuer. */
-function withoutIdToken(body: Uint8Array): string {
-  const text = Buffer.from(body).toString();
-  try {
-    const reply = JSON.parse(text) as Record<string, unknown>;
-    return reply.access_token ? JSON.stringify({ token_type: 'Bearer', ...reply, id_token: undefined }) : text;
-  } catch {
-    return text;
-  }
-}
 
 function checkUrl(name: string, url: string): void {
   if (!httpUrl(url)) throw new UserError(`The ${name} endpoint, ${url}, is not an http or https URL.`, 'usage');
@@ -179,7 +170,7 @@ export class OAuthClient {
       source: 'auth',
       request: { method, url, headers: Object.entries(headers), body: Buffer.from(body ? String(body) : '') },
       connection: await this.core.access.connectionFor(agent, posts ? url : undefined),
-      signal: AbortSignal.any([AbortSignal.timeout(REPLY_SECONDS * 1000), ...(signal ? [signal] : [])]),
+      signal: AbortSignal.any([timeLimit(REPLY_SECONDS), ...(signal ? [signal] : [])]),
       limit: REPLY_LIMIT,
       // The body holds the secret, so it must not be posted again somewhere else.
       redirects: posts ? 'none' : undefined,
@@ -191,9 +182,6 @@ export class OAuthClient {
           : 'token endpoint';
       throw new UserError(`The ${role} at ${url} could not be reached. ${messageOf(error)}`, 'sign-in');
     });
-    return new Response(reply.body.length > 0 ? withoutIdToken(reply.body) : null, {
-      status: reply.status,
-      headers: reply.headers,
-    });
+    return standardReply(reply);
   };
 }

@@ -8,6 +8,11 @@ export const isMask = (value: string): boolean => /^\*{3,}$/.test(value);
 const isMasked = (header: Header): boolean =>
   headerFields(header).some(({ value }) => isMask(value)) || isMask(header[1]);
 
+/** The lengths of the runs of stars that are long enough to stand for a secret. */
+export function starRunsIn(text: string): number[] {
+  return [...new Set(text.match(/\*{8,}/g)?.map((run) => run.length))];
+}
+
 function withQuery(request: WireRequest, { name, value }: Placement): WireRequest {
   const url = new URL(request.url);
   const given = url.searchParams.get(name);
@@ -67,6 +72,14 @@ function holdsMaskedPushSecret({ url, body }: WireRequest): boolean {
   if (grpc) return fieldsAt(body, grpc.request, 'push').some(({ value }) => isMask(value));
   const text = bytes.toString('latin1');
   return /PushNotification/i.test(url + text) && /"(token|credentials)"\s*:\s*"\*{3,}"/.test(text);
+}
+
+/** What undici and grpc-js would refuse in words of their own, once the request is already recorded. */
+export function checkHeaders(headers: readonly Header[]): void {
+  for (const [name, value] of headers) {
+    if (/[^\t -~\x80-\xff]/.test(value))
+      throw new UserError(`The ${name} header holds a line break or a character that a header cannot carry.`, 'usage');
+  }
 }
 
 export function refuseMasks(request: WireRequest): void {

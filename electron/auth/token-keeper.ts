@@ -46,7 +46,13 @@ export class TokenKeeper {
         renewal.finally(() => this.renewing.delete(key)),
       );
     }
-    return this.renewing.get(key)!;
+    return this.renewing.get(key)!.catch((error: unknown) => {
+      // Renewal starts early, so a provider that is away for a moment need not fail the call.
+      const lasts = credential.tokens && Date.now() < (expiryOf(credential.tokens) ?? 0);
+      const refused = error instanceof UserError && error.details?.error !== undefined;
+      if (force || refused || !lasts) throw error;
+      return credential;
+    });
   }
 
   /** Runs steps against the provider, in the given recording or in one of their own. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CallRequest } from '../../shared/api/calls';
 import type { Agent } from '../../shared/card/agent';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
+import { httpUrl } from '../../shared/card/hosts';
 import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { encodeRequest } from '../../shared/protocol/encode-request';
 import { OPERATION_INFO } from '../../shared/protocol/operations';
@@ -9,6 +10,7 @@ import { mergeHeaders, type Endpoint, type Operation, type WireRequest } from '.
 import { textToWire } from '../../shared/protocol/wire-text';
 import type { Source } from '../../shared/recording/frame';
 import { messageOf, UserError } from '../../shared/user-error';
+import { placeCredential } from '../auth/place-credentials';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import type { RecordedSend } from '../transports/send-recorded';
@@ -33,12 +35,16 @@ interface PlanOptions {
   streamIfOffered?: boolean;
 }
 
+/** Unless a length is named, some 0.3 servers give no history at all. */
+const WHOLE_HISTORY = 100_000;
+
 /** A request with its agent and endpoint found, which can encode the steps of the call. */
 export class CallPlan {
   private nextRequestId = 1;
+  private keyedUrl?: Promise<string | undefined>;
 
   private constructor(
-    private readonly core: Core,
+    readonly core: Core,
     readonly request: CallRequest,
     readonly agent: Agent,
     readonly endpoint: Endpoint,
@@ -73,7 +79,9 @@ export class CallPlan {
     const { request, endpoint, agent } = this;
     if (wire) return textToWire(wire, endpoint.binding);
     const required = agent.extensions.filter((extension) => extension.required).map(({ uri }) => uri);
-    const encoded = encodeRequest(endpoint, operation, params, {
+    const asksHistory = operation === 'GetTask' && endpoint.version === '0.3' && params.historyLength === undefined;
+    const explicit = asksHistory ? { ...params, historyLength: WHOLE_HISTORY } : params;
+    const encoded = encodeRequest(endpoint, operation, explicit, {
       requestId: this.nextRequestId++,
       extensions: [...new Set([...(request.extensions ?? []), ...required])],
       restMediaType: request.restMediaType,
@@ -90,11 +98,23 @@ export class CallPlan {
     };
   }
 
+  /** A key in the query of the agent's address opened its card, so calls to the same origin carry it too. */
+  private async withAddressKeys(request: WireRequest): Promise<WireRequest> {
+    const { core, agent } = this;
+    this.keyedUrl ??= core.agents.store.get(agent.address).then((held) => core.agents.keyedUrl(agent.address, held));
+    const keyed = httpUrl(await this.keyedUrl);
+    if (keyed?.origin !== new URL(request.url).origin || this.request.auth) return request;
+    const { searchParams: plain } = new URL(agent.address);
+    return [...keyed.searchParams]
+      .filter(([name]) => !plain.has(name))
+      .reduce((placed, [name, value]) => placeCredential(placed, { in: 'query', name, value }, []), request);
+  }
+
   /** Encodes a step and adds credentials. Throws a UserError, and sends nothing, if the step cannot be made. */
   async prepare(step: Step, writer: RecordingWriter, signal: AbortSignal): Promise<RecordedSend> {
     const { core, request, agent, endpoint } = this;
     const { operation, params, retry, registers, wire } = step;
-    const encoded = this.encode(step);
+    const encoded = wire ? this.encode(step) : await this.withAddressKeys(this.encode(step));
     const typed = [request.url && endpoint.url, wire?.url].flatMap((url) => (url && URL.canParse(url) ? url : []));
     const prepared = await core.access.prepare({
       writer,

@@ -1,5 +1,6 @@
 import type { callsApi } from '../../shared/api/calls';
 import type { Handlers } from '../../shared/api/method';
+import type { Header } from '../../shared/protocol/wire';
 import { wireToText } from '../../shared/protocol/wire-text';
 import type { Core } from '../engine/core';
 import { CallPlan } from './call-plan';
@@ -29,15 +30,16 @@ export function handlers(core: Core): Handlers<typeof callsApi> {
       const plan = await CallPlan.make(core, request, { cached: true });
       const encoded = plan.encode(plan.first);
       const { auth, headers: customHeaders } = request;
+      const asker = { agent: plan.agent.address, request: encoded, auth, customHeaders };
+      const headers = await core.access.describe(asker);
+      const keys = await core.access.describeQuery(asker);
+      // gRPC has no query.
+      const grpc = plan.endpoint.binding === 'grpc';
       return {
         endpoint: plan.endpoint,
         wire: wireToText(encoded, plan.endpoint.binding),
-        credentialHeaders: await core.access.describe({
-          agent: plan.agent.address,
-          request: encoded,
-          auth,
-          customHeaders,
-        }),
+        credentialHeaders: grpc ? [...headers, ...keys.map((name): Header => [name, '<key>'])] : headers,
+        credentialParameters: grpc ? [] : keys,
       };
     },
     recall: ({ recordingId, exchange }) => recallRequest(core, recordingId, exchange),

@@ -1,6 +1,7 @@
 import type { CallRequest } from '../../shared/api/calls';
 import type { Outcome, RecordingInfo } from '../../shared/recording/views';
 import type { Core } from '../engine/core';
+import { timerDelay } from '../transports/time-limit';
 import type { CallPlan } from './call-plan';
 
 export interface CallOptions extends Partial<Pick<RecordingInfo, 'kind' | 'title'>> {
@@ -54,7 +55,7 @@ export class Calls {
       done.then(release, release);
       call.exchange = await started;
       await hook?.note({ exchange: call.exchange });
-      if (core.workspace) keepRequest(core, writer.id, call.exchange, request);
+      if (core.workspace) keepRequest(core, writer.id, call.exchange, plan);
       return { recordingId: writer.id, exchange: call.exchange, plan, done };
     } catch (error) {
       release();
@@ -82,11 +83,8 @@ export class Calls {
   }
 }
 
-/** setTimeout fires at once for a longer delay. */
-const LONGEST_TIMER = 2 ** 31 - 1;
-
 function timeLimit(seconds: number | undefined, aborter: AbortController): NodeJS.Timeout | undefined {
   if (seconds === undefined) return undefined;
   const reason = new DOMException(`The call did not end within its time limit of ${seconds} s.`, 'TimeoutError');
-  return setTimeout(() => aborter.abort(reason), Math.min(seconds * 1000, LONGEST_TIMER));
+  return setTimeout(() => aborter.abort(reason), timerDelay(seconds));
 }

@@ -12,13 +12,13 @@ export function lingeringWatch(exchange: ExchangeWriter, plan: CallPlan): (progr
   let timer: NodeJS.Timeout | undefined;
   let repliesSeen = 0;
   void exchange.ended.then(() => clearTimeout(timer));
-  return ({ state, replies, repliedDirectly }) => {
+  return ({ state, replies, saidAll }) => {
     if (replies === repliesSeen || !exchange.isOpen) return;
     repliesSeen = replies;
     clearTimeout(timer);
     // The stream of a continued task opens with its old state.
     const waits = isInterrupted(state) && plan.first.params.message && (replies > 1 || !plan.continuesTask);
-    if (isTerminal(state) || repliedDirectly || (waits && !plan.attended)) {
+    if (isTerminal(state) || saidAll || (waits && !plan.attended)) {
       timer = setTimeout(() => exchange.abort(), STREAM_GRACE_MILLISECONDS + 10);
     }
   };

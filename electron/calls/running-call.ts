@@ -3,17 +3,19 @@ import { isStopped, isTerminal } from '../../shared/fold/states';
 import { isJsonObject } from '../../shared/json/json';
 import { retryReason } from '../../shared/protocol/encode-request';
 import type { CallError } from '../../shared/protocol/wire';
+import type { State } from '../../shared/recording/views';
 import { messageOf } from '../../shared/user-error';
 import type { Hook } from '../push/hook';
 import type { ExchangeWriter } from '../recorder/exchange-writer';
-import type { ExchangeProgress } from '../recorder/intake';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { sendRecorded, type RecordedSend } from '../transports/send-recorded';
+import { timerDelay } from '../transports/time-limit';
 import type { CallPlan, Step } from './call-plan';
 import { lingeringWatch } from './lingering-watch';
 
 const POLL_PAUSE = { first: 100, growth: 1.4, longest: 2000 };
-const MAX_FAILED_POLLS = 3;
+/** The pauses after each failed poll in a row. Together they outlast the restart of a small server. */
+const FAILED_POLL_PAUSES = [200, 800, 2000];
 /** A continued task may still show its old question for a moment, so that many polls look past it. */
 const POLLS_PAST_OLD_STATE = 4;
 /** How long silence from the agent's webhook is borne before GetTask is asked: while active, and once stopped. */
@@ -55,6 +57,8 @@ export class RunningCall {
     const { task, error, resultId } = exchange.progress ?? {};
     const taskId = task?.id ?? step.params.taskId;
     if (error && step.registers) return this.hook?.discard();
+    if (step.operation === 'DeleteTaskPushNotificationConfig' && !error && exchange.response && !exchange.failure)
+      await this.plan.core.webhook.forget(this.plan.agent.address, step.params);
     if (resultId) await this.hook?.note({ configId: resultId });
     if (!by || error || typeof taskId !== 'string' || this.signal.aborted) return;
     if (exchange.signal.aborted && request.disconnectAfter === undefined && !isStopped(task?.state)) return;
@@ -69,6 +73,7 @@ export class RunningCall {
     following.abortOn(this.signal);
     this.signal = AbortSignal.any([this.signal, following.signal]);
     try {
+      if (taskId === '') throw new Error('The task has no id, so it cannot be followed.');
       this.register(taskId, step);
       if (this.hook) await this.awaitPushes(this.hook, taskId, isStopped(task?.state));
       else await this.poll(taskId, isStopped(task?.state) ? POLLS_PAST_OLD_STATE : 0);
@@ -115,14 +120,13 @@ export class RunningCall {
 
   private async poll(taskId: string, pollsPastOldState: number): Promise<void> {
     let pause = POLL_PAUSE.first;
-    for (let polls = 1, failures = 0; ; polls++) {
+    for (let polls = 1; ; polls++) {
       await sleep(pause, undefined, { signal: this.signal });
-      const { task, error, httpStatus } = await this.getTask(taskId);
-      if (!isStopped(task?.state)) pollsPastOldState = 0;
-      else if (isTerminal(task?.state) || polls >= pollsPastOldState) return;
-      failures = task ? 0 : failures + 1;
-      if (failures >= MAX_FAILED_POLLS || (error && !mayPass(error, httpStatus))) return;
-      pause = Math.max(Math.min(pause * POLL_PAUSE.growth, POLL_PAUSE.longest), Number(error?.retryAfter) * 1000 || 0);
+      const state = await this.fetchState(taskId);
+      if (!state || isTerminal(state)) return;
+      if (!isStopped(state)) pollsPastOldState = 0;
+      else if (polls >= pollsPastOldState) return;
+      pause = Math.min(pause * POLL_PAUSE.growth, POLL_PAUSE.longest);
     }
   }
 
@@ -134,18 +138,28 @@ export class RunningCall {
     if (stopped) patience = PUSH_PATIENCE.stopped;
     for (;;) {
       await hook.untilStoppedOrSilent(patience, this.signal);
-      const { task } = await this.getTask(taskId);
-      if (isTerminal(task?.state)) await hook.note({ endedAt: Date.now() });
-      if (!task || isStopped(task.state)) return;
+      const state = await this.fetchState(taskId);
+      if (isTerminal(state)) await hook.note({ endedAt: Date.now() });
+      if (!state || isStopped(state)) return;
       patience = PUSH_PATIENCE.active;
     }
   }
 
-  private async getTask(id: string): Promise<Partial<ExchangeProgress>> {
+  /** Calls GetTask, and again after a failure that may pass. Undefined if it failed, which the recording then says. */
+  private async fetchState(id: string): Promise<State | undefined> {
     const { configuration } = this.plan.first.params;
-    const historyLength = isJsonObject(configuration) ? configuration.historyLength : undefined;
-    const params = historyLength === undefined || this.plan.endpoint.version === '0.3' ? { id } : { id, historyLength };
-    return (await this.send({ operation: 'GetTask', params, source: 'poll' })).progress ?? {};
+    const asked = isJsonObject(configuration) ? configuration.historyLength : undefined;
+    // 0.3 has no way to ask for none.
+    const historyLength = asked === 0 && this.plan.endpoint.version === '0.3' ? 1 : asked;
+    const step: Step = { operation: 'GetTask', params: { id, historyLength }, source: 'poll' };
+    for (let failures = 0; ; failures++) {
+      const { task, state, error, httpStatus } = (await this.send(step)).progress ?? {};
+      if (task && state !== 'unknown') return task.state;
+      const pause = FAILED_POLL_PAUSES[failures];
+      if (task && pause === undefined) throw new Error('The task has no known state, so its end cannot be awaited.');
+      if (pause === undefined || (error && !mayPass(error, httpStatus))) return undefined;
+      await sleep(Math.max(pause, timerDelay(Number(error?.retryAfter) || 0)), undefined, { signal: this.signal });
+    }
   }
 }
 

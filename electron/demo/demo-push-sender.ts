@@ -8,6 +8,7 @@ import {
   type StoredPushNotificationConfig,
   V1PushNotificationSerializer,
 } from '@a2a-js/sdk/server';
+import { timeLimit } from '../transports/time-limit';
 
 const TIMEOUT_MS = 10_000;
 const RETRY_DELAYS_MS = [250, 750, 2000];
@@ -47,7 +48,7 @@ export class DemoPushSender implements PushNotificationSender {
     for (const delay of [0, ...RETRY_DELAYS_MS]) {
       if (delay > 0) await setTimeout(delay, undefined, { ref: false });
       if (this.closed.signal.aborted || !(await isLive())) return;
-      const signal = AbortSignal.any([this.closed.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+      const signal = AbortSignal.any([this.closed.signal, timeLimit(TIMEOUT_MS / 1000)]);
       const response = await fetch(url, { ...request, signal }).catch(() => undefined);
       await response?.body?.cancel().catch(() => undefined);
       if (response && response.status < 500) return;

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import type { ReceiverAnswer, ReceiverSettings, ReceiverStatus } from '../../shared/api/push';
 import { httpUrl } from '../../shared/card/hosts';
 import { isTerminal } from '../../shared/fold/states';
+import type { JsonObject } from '../../shared/json/json';
 import type { Operation } from '../../shared/protocol/wire';
 import type { Outcome } from '../../shared/recording/views';
 import { messageOf, UserError } from '../../shared/user-error';
@@ -89,6 +90,15 @@ export class Webhook implements HookOwner {
       if (error) throw new UserError(`The config is no longer accepted here, but the agent kept it. ${error.message}`);
     } finally {
       await this.discard(hook);
+    }
+  }
+
+  /** Stops accepting a config that a call has deleted at its agent. */
+  async forget(agent: string, { taskId, id }: JsonObject): Promise<void> {
+    await this.resume();
+    for (const hook of this.hooks.values()) {
+      const { stored } = hook;
+      if (stored.agent === agent && stored.taskId === taskId && stored.configId === id) await this.discard(hook);
     }
   }
 

@@ -21,8 +21,8 @@ export interface ExchangeProgress {
   task?: { id: string; state: State };
   /** The state that this exchange itself last gave. */
   state?: State;
-  /** It gave a Message and no task. */
-  repliedDirectly: boolean;
+  /** It gave a Message and no task, or an event marked final, so nothing more is due. */
+  saidAll: boolean;
   /** The `id` of a result, such as that of a push config. */
   resultId?: string;
 }
@@ -108,7 +108,7 @@ function progressOf(exchange: Exchange): ExchangeProgress {
     state,
     httpStatus: response?.status,
     task: task && { id: task.id, state: task.state },
-    repliedDirectly: message !== undefined && !task,
+    saidAll: exchange.final || (message !== undefined && !task),
     resultId: typeof resultId === 'string' ? resultId : undefined,
   };
 }

@@ -9,10 +9,11 @@ export interface JobContext {
   intake: Intake;
 }
 
-export type JobFeature = 'conformance' | 'doctor' | 'relay' | 'traces';
+export type JobFeature = 'cards' | 'conformance' | 'doctor' | 'relay' | 'traces';
 
 /** Each feature's jobs are loaded on first use. */
 export const JOBS: Record<JobFeature, () => Promise<{ jobs(context: JobContext): object }>> = {
+  cards: () => import('../agents/card-jobs'),
   conformance: () => import('../conformance/conformance-jobs'),
   doctor: () => import('../doctor/doctor-jobs'),
   relay: () => import('../relay/relay-jobs'),

@@ -5,6 +5,7 @@ import { httpUrl } from '../../shared/card/hosts';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import type { Content } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';
+import { refuseMasks } from '../auth/place-credentials';
 import type { Core } from '../engine/core';
 import { sendRecorded } from '../transports/send-recorded';
 
@@ -39,9 +40,14 @@ async function download(core: Core, recordingId: string, address: string): Promi
   const url = httpUrl(address);
   if (!url) throw new UserError('Only http and https addresses can be fetched.');
   const [writer, { agent }] = await Promise.all([core.recordings.open(recordingId), core.recorder.info(recordingId)]);
+  const request = { method: 'GET', url: url.href, headers: [], body: NO_BYTES };
+  refuseMasks(request);
+  // A file on the agent's own origin is behind the same sign-in. Any other gets no credential.
+  const own = url.origin === httpUrl(agent)?.origin;
   const { exchange, response } = await sendRecorded(writer, {
-    request: { method: 'GET', url: url.href, headers: [], body: NO_BYTES },
-    connection: await core.access.connectionFor(agent),
+    ...(own
+      ? await core.access.prepare({ agent, request, writer })
+      : { request, connection: await core.access.connectionFor(agent) }),
     about: { source: 'download' },
     limit: MAX_EVENT_BYTES,
   });

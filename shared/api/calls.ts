@@ -54,6 +54,8 @@ export interface CallPreview {
   wire: WireText;
   /** Headers that sign-in will add, with each secret left out. */
   credentialHeaders: Header[];
+  /** The names of the keys that sign-in will add to the query. */
+  credentialParameters?: string[];
 }
 
 export const callsApi = {

@@ -22,13 +22,7 @@ export function parseAddress(input: string): Address {
   const namesFile = /\.json$/i.test(text) && !SCHEME.test(text) && !HOST_THEN_PATH.test(text);
   if (PATH_START.test(text) || namesFile) return { kind: 'file', path: text };
 
-  const url = typedUrl(text);
-  if (url.username || url.password) {
-    throw new UserError(
-      'The URL holds a user name or password. Leave it out, and sign in with Basic instead.',
-      'usage',
-    );
-  }
+  const url = typedCallUrl(text);
   const path = url.pathname.replace(/\/{2,}/g, '/').replace(/\/$/, '');
   const base = path.endsWith(CARD_PATH) ? path.slice(0, -CARD_PATH.length) : path;
   return { kind: 'url', url: url.origin + base + url.search };
@@ -46,6 +40,13 @@ export function typedUrl(input: string): URL {
   if (!url) throw new UserError(`“${excerpt(input.replace(/\/\/[^/]*@/, '//'), 80)}” ${whyNoUrl(text)}`, 'usage');
   if (hasScheme || (isPrivateHost(url.hostname) && url.port !== '443')) return url;
   return /^[^/]*:80(\/|$)/.test(text) ? url : new URL(`https://${text}`);
+}
+
+/** The same, for a URL that requests will go to. They would silently leave out its user name and password. */
+export function typedCallUrl(input: string): URL {
+  const url = typedUrl(input);
+  if (!url.username && !url.password) return url;
+  throw new UserError('The URL holds a user name or password. Leave it out, and sign in with Basic instead.', 'usage');
 }
 
 function whyNoUrl(text: string): string {

@@ -1,6 +1,6 @@
 import { BINDING_LABELS, type Binding, type Endpoint, type Version } from '../protocol/wire';
 import { UserError } from '../user-error';
-import { typedUrl } from './address';
+import { typedCallUrl } from './address';
 import type { Agent } from './agent';
 import { endpointUrl } from './endpoint-url';
 import { httpUrl } from './hosts';
@@ -24,7 +24,7 @@ export const TOO_OLD =
 export function chooseEndpoint(agent: Agent, choice: EndpointChoice = {}): Endpoint {
   const { binding, version } = choice;
   const typed = choice.url?.trim() || (agent.generation ? undefined : httpUrl(agent.address)?.href);
-  const url = typed === undefined ? undefined : typedUrl(typed).href;
+  const url = typed === undefined ? undefined : typedCallUrl(typed).href;
   const isAtUrl = (endpoint: Endpoint): boolean => !!url && endpointUrl(url, endpoint.binding) === endpoint.url;
 
   const ofBinding = agent.endpoints.filter((endpoint) => !binding || endpoint.binding === binding);

@@ -14,3 +14,8 @@ export function freshnessOf(headers: readonly Header[], now = Date.now()): numbe
   const lifetime = maxAge === undefined ? (Date.parse(expires!) - sent) / 1000 || 0 : Number(maxAge);
   return Math.max(0, lifetime - (Number(headerValue(headers, 'age')) || 0));
 }
+
+/** Such a card is shown as last seen, but it is neither revalidated nor used in place of an answer (RFC 9111, 5.2.2.5). */
+export function forbidsReuse(served: { cacheControl?: string } | undefined): boolean {
+  return /no-store/i.test(served?.cacheControl ?? '');
+}

@@ -81,8 +81,8 @@ export class BodyReader {
       const text = toText(concatBytes(this.pieces));
       listener.error(exchange, () => this.replies.readHttpFailure(response.status, response.headers, text));
     } else if (response && exchange.closedBy === 'peer' && this.call.binding !== 'grpc') {
-      const text = toText(concatBytes(this.pieces));
-      listener.reply(exchange, () => this.replies.read(text), 0, exchange.bodySize);
+      const bytes = concatBytes(this.pieces);
+      listener.reply(exchange, () => this.replies.read(bytes), 0, exchange.bodySize);
     }
   }
 
@@ -94,7 +94,13 @@ export class BodyReader {
     const { exchange, listener, replies } = this;
     exchange.streaming = true;
     this.stream = new EventStream({
-      event: (data, start, end) => listener.reply(exchange, () => replies.read(data), start, end),
+      event: (data, start, end, garbled) => {
+        const read = (): Reply => {
+          if (garbled) this.report('data/invalid-encoding', 'The event is not valid UTF-8.');
+          return replies.read(data);
+        };
+        listener.reply(exchange, read, start, end);
+      },
       heartbeat: (start, end) => listener.heartbeat(exchange, start, end),
       stray: (_text, start, end) =>
         listener.invalid(exchange, 'A line of the stream does not start with "data:", so clients skip it.', start, end),

@@ -7,13 +7,22 @@ const COLON = 0x3a;
 
 export interface EventStreamListener {
   /** `start` and `end` are the event's byte offsets in the body, its closing blank line included. */
-  event(data: string, start: number, end: number): void;
+  event(data: string, start: number, end: number, notUtf8: boolean): void;
   heartbeat(start: number, end: number): void;
   /** Lines that are neither a field nor a comment, and that no client will see. */
   stray(text: string, start: number, end: number): void;
 }
 
 const decoder = new TextDecoder();
+
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /**
  * Reads an SSE body. The bytes are cut at blank lines before they are parsed, so that each event knows where it lies,
@@ -89,7 +98,7 @@ export class EventStream {
     const text = decoder.decode(block);
     // The parser would wait to see whether a final CR is half of a CRLF.
     this.parse(block[block.length - 1] === CR ? `${text}\n` : text);
-    if (this.data) this.listener.event(this.data, start, end);
+    if (this.data) this.listener.event(this.data, start, end, text.includes('\uFFFD') && !isUtf8(block));
     else if (this.hasStrayLine) this.listener.stray(text, start, end);
     else if (this.hasComment || text.trim() !== '') this.listener.heartbeat(start, end);
   }

@@ -35,6 +35,8 @@ export class Exchange {
   /** The task that its first reply named, and the state that it last gave for it. */
   task: TaskRecord | undefined;
   state: State | undefined;
+  /** An event said that it was the last (0.3§7.2.2). */
+  final = false;
   /** A Message after a Task breaks §3.1.2, but is kept here too: it may be the only answer there is. */
   message: Message | undefined;
   result: Json | undefined;

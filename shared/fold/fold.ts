@@ -209,6 +209,7 @@ export class Fold implements BodyListener {
     if (exchange.replies++ === 0) exchange.firstReplyAt = event.time;
     else this.longestGap = Math.max(this.longestGap, event.time - exchange.lastActivityAt);
     exchange.lastActivityAt = event.time;
+    if (reply.final) exchange.final = true;
 
     if (reply.payload && event.kind !== 'invalid') {
       applyPayload(this, event, reply.payload);

@@ -1,3 +1,4 @@
+import { OPERATION_INFO } from '../protocol/operations';
 import type { CallError } from '../protocol/wire';
 import type { TransportFailure } from '../recording/frame';
 import type { Problem } from '../recording/views';
@@ -18,11 +19,18 @@ export function judgeEnding(exchange: Exchange): Verdict | undefined {
   const state = exchange.state ?? task?.state;
   if (error) return { kind: 'error', message: sentenceFor(error), error };
   if (exchange.streaming && (isStopped(exchange.state) || (message && !task))) return undefined;
+  if (exchange.final && task && !failure && !isStopped(state)) {
+    return { kind: 'closed-early', message: `The agent marked an event as final while the task was still ${state}.` };
+  }
   if (failure || exchange.closedBy === 'user') return judgeInterruption(exchange, failure);
   if (exchange.streaming && task) {
     const how = exchange.call?.binding === 'grpc' ? 'with status OK' : 'with a clean end of body';
     const during = state === 'unknown' ? 'before it gave the task a state' : `while the task was still ${state}`;
     return { kind: 'closed-early', message: `The agent closed the stream ${during}, ${how}.` };
+  }
+  const operation = exchange.call?.operation;
+  if (task && operation && OPERATION_INFO[operation].streaming && !isStopped(state)) {
+    return { kind: 'closed-early', message: `The agent sent one reply, not a stream, and left the task ${state}.` };
   }
   const redirected = exchange.response !== undefined && !exchange.succeeded;
   if (task || message || result !== undefined || redirected) return undefined;

@@ -10,6 +10,9 @@ const CREDENTIAL_NAME =
 const HARMLESS_NAME =
   /page[-_]?token|idempotency|^sec-websocket|^access-control|ratelimit|public[-_]key|(cache|partition|routing|surrogate)[-_]key|[-_](type|count|url|uri|endpoint|expiry|hint|usage)$/;
 
+/** A `code` parameter this long is a key, as on Azure Functions, rather than a product's or a country's. */
+const LONG_CODE = 16;
+
 /** Whether a header, cookie or parameter of this name is taken to hold a credential. */
 export function isCredentialName(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
@@ -48,7 +51,8 @@ export function urlFields(url: string, isSecret?: IsSecret): SecretField[] {
       url,
       /[?&#]([^?&#=]+)=([^&#]*)/g,
       'parameter',
-      (name, value) => holdsSecret(name, value, isSecret) || (name === 'code' && authorizationResponse),
+      (name, value) =>
+        holdsSecret(name, value, isSecret) || (name === 'code' && (authorizationResponse || value.length >= LONG_CODE)),
     ),
   ];
 }

@@ -60,6 +60,10 @@ function whyNotJson(text: string, error: unknown): string {
   if (/^\{\s?'/.test(start)) return 'has single quotes, as a printed Python dict does, so it is not JSON';
   if (!/^[{[]/.test(start)) return `is not JSON: it begins "${start}"`;
   const reason = messageOf(error);
+  if (reason.includes('after JSON') && /^\s*\{.*\}\s*\{/.test(text))
+    return 'holds several JSON values in a row. A stream needs "data:" before each, and a blank line after it';
+  const number = /token '[NI]'/.test(reason) && /[:,[]\s*(NaN|Infinity)\s*[,}\]]/.exec(text)?.[1];
+  if (number) return `holds ${number}, which Python's json module writes but JSON does not have`;
   const position = Number(/position (\d+)/.exec(reason)?.[1]);
   if (reason.includes('end of JSON') || position >= text.trimEnd().length) return 'is JSON that stops before its end';
   return `is not valid JSON (${excerpt(reason, 120)})`;

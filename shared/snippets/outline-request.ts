@@ -115,18 +115,17 @@ function headerLabel(name: string, prefix: string): string {
   return /^\s*Basic/i.test(prefix) ? 'basic credentials' : 'token';
 }
 
-export function outlineRequest(request: CallRequest, { wire, credentialHeaders }: CallPreview): Outline {
+export function outlineRequest(request: CallRequest, preview: CallPreview): Outline {
+  const { wire, credentialHeaders, credentialParameters = [] } = preview;
   const variables = new Variables(request);
   const headers = [
     ...wire.headers.map((header) => variables.header(header)),
     ...credentialHeaders.map((header) => variables.credentialHeader(header)),
   ];
   const url = variables.url(wire.url);
-  const { auth } = request;
-  if (auth?.type === 'apiKey' && auth.in === 'query') {
-    url.push(`${wire.url.includes('?') ? '&' : '?'}${encodeURIComponent(auth.name)}=`, {
-      variable: variables.name(auth.name),
-    });
+  for (const [index, name] of credentialParameters.entries()) {
+    const separator = index > 0 || wire.url.includes('?') ? '&' : '?';
+    url.push(`${separator}${encodeURIComponent(name)}=`, { variable: variables.name(name) });
   }
   // A hand-edited request keeps its exact bytes.
   const json = request.wire ? undefined : readJsonBody(wire.body).json;

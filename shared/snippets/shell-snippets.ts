@@ -50,7 +50,8 @@ export function grpcurlSnippet(request: CallRequest, preview: CallPreview): stri
   return `${withBody(lines, body, '-d', ['-d', '@'], target)} 3<<'PROTO'\n${protoSource(method)}\nPROTO`;
 }
 
-export function lensSnippet(request: CallRequest, { endpoint, credentialHeaders }: CallPreview): string {
+export function lensSnippet(request: CallRequest, preview: CallPreview): string {
+  const { endpoint, credentialHeaders, credentialParameters = [] } = preview;
   if (request.wire)
     throw new UserError('The a2a-lens command cannot send a hand-edited request. Copy it in another form.');
   const variables = new Variables(request);
@@ -82,6 +83,9 @@ export function lensSnippet(request: CallRequest, { endpoint, credentialHeaders 
     ...(request.extensions ?? []).map((uri) => option('--extension', uri)),
     ...headers,
     ...signIn,
+    ...(request.auth ? [] : credentialParameters).map((name) =>
+      authOptions({ type: 'apiKey', in: 'query', name, value: '' }, variables),
+    ),
     ...(request.allowOrigins ?? []).map((origin) => option('--allow-origin', origin)),
     option('--timeout', request.timeoutSeconds),
     option('--disconnect-after', request.disconnectAfter),

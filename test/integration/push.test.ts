@@ -117,6 +117,31 @@ test('a config still receives after a restart, with only a hash of its secret on
   expect(await deliver(status('completed'))).toBe(404);
 });
 
+test('a config that is deleted by a call of its own is no longer accepted', async () => {
+  const core = testCore({ workspace: true });
+  const { deliver, server } = await registered(core);
+  await expect.poll(() => core.webhook.status.registrations).toMatchObject([{ taskId: 'task-1' }]);
+  const { configId } = core.webhook.status.registrations[0]!;
+  const remove = (id: string) =>
+    callAgent(core, {
+      agent: server.url,
+      operation: 'DeleteTaskPushNotificationConfig',
+      params: { taskId: 'task-1', id },
+    });
+  await remove('another');
+  expect(await deliver(chunk('one'))).toBe(200);
+  await remove(configId);
+  expect(await deliver(chunk('two'))).toBe(404);
+});
+
+test('the receiver listens on loopback unless told otherwise, and each config has its own URL and secret', async () => {
+  const core = testCore();
+  const [first, second] = [await registered(core), await registered(core)];
+  expect(core.webhook.status.address).toMatch(/^127\.0\.0\.1:/);
+  expect(second.url).not.toBe(first.url);
+  expect(await second.deliver(chunk('forged'), { authorization: `Bearer ${first.token}` })).toBe(401);
+});
+
 test('a task that ends while nobody follows it is settled with GetTask', async () => {
   const core = testCore({ workspace: true });
   const { deliver, held, recordingId, done } = await registered(core);

@@ -20,7 +20,9 @@ export function previewOf(endpoint: Endpoint, request: CallRequest, credentialHe
     { ...encoded, headers: mergeHeaders(encoded.headers, request.headers ?? []) },
     endpoint.binding,
   );
-  return { endpoint, wire: request.wire ?? wire, credentialHeaders };
+  const credentialParameters =
+    request.auth?.type === 'apiKey' && request.auth.in === 'query' ? [request.auth.name] : [];
+  return { endpoint, wire: request.wire ?? wire, credentialHeaders, credentialParameters };
 }
 
 interface Options {

@@ -1,0 +1,50 @@
+import type { CardReport } from '../../shared/card/card-report';
+import { checkCard, type CheckOptions } from '../../shared/card/check-card';
+import { Located } from '../../shared/card/located';
+import type { KeySources } from '../../shared/card/signature/verify-signatures';
+import { parseJson } from '../../shared/json/json';
+import { UserError } from '../../shared/user-error';
+import type { JobContext } from '../recorder/jobs';
+import type { KeySet } from './card-keys';
+
+interface CheckRequest extends Omit<CheckOptions, 'keys' | 'isKnownSecret'>, Pick<KeySources, 'trusted'> {
+  keySets: KeySet[];
+  masked?: boolean;
+}
+
+export interface CardCheck {
+  report: CardReport;
+  /** Each `jku` that a signature needed and that was not among the key sets. */
+  wantedKeys: string[];
+}
+
+export interface CardJobs {
+  check(text: string, request: CheckRequest): Promise<CardCheck>;
+}
+
+const MASKED = 'The saved copy has a secret masked, so its signatures cannot be checked. Refresh the card.';
+
+/** Checking a large card takes too long for the thread that serves the window. */
+export function jobs({ secrets }: JobContext): CardJobs {
+  return {
+    async check(text, { keySets, trusted, masked, ...options }) {
+      const wanted = new Set<string>();
+      const fetchKeys: KeySources['fetchKeys'] = async (jku) => {
+        const set = keySets.find((candidate) => candidate.jku === jku);
+        if (!set) return void wanted.add(jku);
+        if ('problem' in set) throw new UserError(set.problem);
+        return set.keys;
+      };
+      const report = await checkCard(text, {
+        ...options,
+        keys: masked ? undefined : { trusted, fetchKeys },
+        isKnownSecret: (value) => secrets.foundIn(value).length > 0 || (!!masked && value.includes('*'.repeat(8))),
+      });
+      if (masked) {
+        const { items } = new Located(parseJson(text)).get('signatures');
+        report.signatures = items.map(() => ({ verified: false, verdict: 'key-unavailable', detail: MASKED }));
+      }
+      return { report, wantedKeys: [...wanted] };
+    },
+  };
+}
