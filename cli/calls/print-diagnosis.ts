@@ -29,7 +29,7 @@ export async function printDiagnosis(core: Core, { recordingId, plan }: StartedC
   } else if (first?.change.url === '' && first.overrides !== undefined && !plan.request.url) {
     steps[0] = ['Remove the override', about('card', '--calls-go-to', 'card')];
   }
-  if (diagnosis.look === 'grid') steps.push(['See what each interface really speaks', about('check')]);
+  if (diagnosis.look === 'grid') steps.push(['See what each interface really speaks', about('check', '--grid')]);
   if (diagnosis.look === 'card-diff')
     steps.push(["Compare with the agent's own card", about('card', '--diff', 'DIRECT_URL')]);
   write(diagnosis, steps, core.secrets.maskText);

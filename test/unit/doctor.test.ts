@@ -68,6 +68,17 @@ describe('an advertised address that cannot be reached', () => {
   test('is not blamed when the card came from there too', () => expect(visit({ failure: REFUSED })).toBeUndefined());
 });
 
+test.each([
+  ['0.3', '1.0'],
+  ['1.0', '0.3'],
+] as const)('a card that says %s, whose methods are unknown, is resent as %s', (version, other) => {
+  expect(visit({ version, body: rpcError(-32601, 'Unknown') })).toMatchObject({
+    title: `Declared ${version}, but a ${version} method is unknown`,
+    remedies: [{ label: `Resend as ${other}`, change: { version: other } }],
+    look: 'grid',
+  });
+});
+
 test('leaving TLS is marked as exposing credentials, except on loopback', () => {
   const failure = { name: 'TlsError', message: 'It does not speak TLS.' };
   const exposes = (home: string) => visit({ home, failure })!.remedies[0]!.exposesCredentials;

@@ -13,6 +13,8 @@ const LOWERED: Partial<Record<keyof typeof RULES, string>> = {
   'stream/buffered': 'It is inferred from timing, which a stalled network can mimic.',
   'auth/required-without-message': 'A prior agreement may stand in for the message, and that cannot be seen.',
   'push/not-delivered': 'The agent may have tried, and found the receiver out of reach.',
+  'push/delete-not-idempotent':
+    'The clause asks only for the same effect, which an error on the second delete may have.',
   'transport/no-hsts': 'Only browsers honour the header, and few A2A clients are browsers.',
   'rest/content-type': '1.0.0 asked for application/json under the same version number, and clients take both.',
   'error/info-missing-jsonrpc': 'The code already names the error, and 1.0.1 only recommends the detail.',

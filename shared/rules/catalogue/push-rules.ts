@@ -21,7 +21,7 @@ export const PUSH_RULES = {
     why: 'Task data keeps going to an address that the client withdrew.',
     fix: 'Remove the config from the store that the sender reads.',
   }),
-  'push/delete-not-idempotent': active('error', '1.0', '§3.1.10', {
+  'push/delete-not-idempotent': active('warning', '1.0', '§3.1.10', {
     title: 'Second delete fails',
     why: 'Clients repeat a delete when its reply is lost.',
     fix: 'Succeed when the config is already gone.',
