@@ -15,6 +15,7 @@ import { printReport } from './print-report';
 
 export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptions, PushOptions {
   grid?: boolean;
+  only?: string[];
   prompt?: string;
   longPrompt?: string;
   inputPrompt?: string;
@@ -51,13 +52,13 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
 }
 
 function requestOf(address: string, options: CheckOptions): CheckRequest {
-  const { grid, prompt, longPrompt, inputPrompt, authPrompt, otherIdentityEnv, patient } = options;
+  const { grid, only, prompt, longPrompt, inputPrompt, authPrompt, otherIdentityEnv, patient } = options;
   const otherIdentity = otherIdentityEnv === undefined ? undefined : process.env[otherIdentityEnv];
   if (otherIdentityEnv !== undefined && !otherIdentity) {
     throw new UserError('The variable that --other-identity-env names is not set, or is empty.', 'usage');
   }
   const prompts = { ordinary: prompt, long: longPrompt, input: inputPrompt, auth: authPrompt };
-  return { ...requestSettings(address, options), scope: grid ? 'grid' : 'all', prompts, otherIdentity, patient };
+  return { ...requestSettings(address, options), scope: grid ? 'grid' : 'all', only, prompts, otherIdentity, patient };
 }
 
 function showProgress({ status, probes }: CheckReport): void {

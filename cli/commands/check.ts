@@ -3,7 +3,7 @@ import { DEFAULT_PROBE_SECONDS, WHAT_A_CHECK_DOES } from '../../shared/conforman
 import { addAuthOptions } from '../auth-options';
 import { addReceiverOptions } from '../calls/call-options';
 import type { CheckOptions } from '../check/check-agent';
-import { addEndpointOptions, addRequestOptions, AGENT_HELP } from '../options';
+import { addEndpointOptions, addRequestOptions, AGENT_HELP, collect } from '../options';
 
 export function define(program: Command): void {
   const command = program
@@ -12,6 +12,7 @@ export function define(program: Command): void {
     .description(`Probe an agent for conformance, on every interface of its card.\n\n${WHAT_A_CHECK_DOES}`)
     .argument('<agent>', AGENT_HELP)
     .option('--grid', 'only find out which versions and bindings are served; creates no task')
+    .option('--only <rule>', 'run only this probe, or a group such as push (repeatable)', collect())
     .option('--prompt <text>', 'the ordinary message: one with a short answer and no side effects')
     .option('--long-prompt <text>', 'a message that starts a task of ten seconds or more')
     .option('--input-prompt <text>', 'a message that makes the agent ask for input')

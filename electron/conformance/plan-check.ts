@@ -4,8 +4,29 @@ import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import { interfaceName } from '../../shared/conformance/check-report';
 import { NO_BYTES } from '../../shared/bytes';
 import type { Endpoint } from '../../shared/protocol/wire';
+import { UserError } from '../../shared/user-error';
 import { requireConsent } from '../auth/access';
-import type { Check, Target } from './probe';
+import { EQUIVALENCE } from './compare-bindings';
+import type { Check, Probe, Target } from './probe';
+import { GRID_PROBES, PROBES } from './probes';
+
+export function chooseProbes({ scope, only }: CheckRequest): Probe[] {
+  const fits = (rule: string, name: string): boolean => rule === name || rule.startsWith(name.replace(/\/?$/, '/'));
+  const all = [...GRID_PROBES, ...PROBES, EQUIVALENCE];
+  const unknown = only?.find((name) => !all.some(({ rule }) => fits(rule, name)));
+  if (unknown !== undefined) {
+    const groups = new Set(all.map(({ rule }) => rule.split('/')[0]));
+    throw new UserError(
+      `No probe is called “${unknown}”. Give a rule id, or one of ${[...groups].join(', ')}.`,
+      'usage',
+    );
+  }
+  if (scope === 'grid') return GRID_PROBES;
+  // The comparison of bindings draws on the answers to all other probes.
+  const wanted = (rule: string): boolean =>
+    !only || only.some((name) => fits(rule, name) || fits(EQUIVALENCE.rule, name));
+  return [...GRID_PROBES, ...PROBES.filter(({ rule }, index) => index === 0 || wanted(rule))];
+}
 
 function isSame(a: Endpoint, b: Endpoint): boolean {
   return interfaceName(a) === interfaceName(b) && a.url === b.url && a.tenant === b.tenant;

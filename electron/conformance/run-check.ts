@@ -8,7 +8,7 @@ import type { Core } from '../engine/core';
 import { keepReport } from './check-store';
 import { comparisonRows, EQUIVALENCE, judgeEquivalence } from './compare-bindings';
 import { observeCell, undeclaredCells } from './grid';
-import { chooseTargets, requireConsentFor } from './plan-check';
+import { chooseProbes, chooseTargets, requireConsentFor } from './plan-check';
 import { TIMING, type Check, type Probe, type Target, type Timing } from './probe';
 import { GRID_PROBES, PROBES } from './probes';
 import { enterResult, runProbe, STOPPED } from './run-probe';
@@ -33,6 +33,7 @@ const UNDECLARED: Probe = {
 /** Checks an agent, and keeps the report. Throws a UserError, with nothing sent, if the check cannot begin. */
 export async function runCheck(core: Core, request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
   const { signal, onProgress, timing = TIMING } = options;
+  const probes = chooseProbes(request);
   const halt = new AbortController();
   const stopped = AbortSignal.any(signal ? [signal, halt.signal] : [halt.signal]);
   const startedAt = Date.now();
@@ -45,7 +46,7 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
   const endpoints = targets.map(({ endpoint }) => endpoint);
   const others = undeclaredCells(agent, endpoints, request);
   const isWhole = request.scope === 'all';
-  const steps = [...GRID_PROBES, ...(isWhole ? PROBES : [])].flatMap((probe) =>
+  const steps = probes.flatMap((probe) =>
     targets
       .filter(({ endpoint }) => ruleOf(probe.rule).versions.includes(endpoint.version))
       .filter(({ endpoint }) => probe.appliesTo?.(endpoint, agent.endpoints) ?? true)
@@ -86,8 +87,8 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     if (report.status === 'running' && stopped.aborted) report.status = 'stopping';
     onProgress?.(report);
   }
-  async function probeAll(target: Target, probes: readonly Probe[]): Promise<void> {
-    for (const { probe, entry } of steps.filter((step) => step.target === target && probes.includes(step.probe))) {
+  async function probeAll(target: Target, group: readonly Probe[]): Promise<void> {
+    for (const { probe, entry } of steps.filter((step) => step.target === target && group.includes(step.probe))) {
       enterResult(check, entry, await runProbe(check, target, probe));
       progressed();
     }
@@ -118,8 +119,8 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     const cutShort = stopped.aborted && result.verdict !== 'failed';
     enterResult(check, entry, cutShort ? { verdict: 'not-tested', message: STOPPED } : result);
     if (!target.blocked && !target.takesMessages && !stopped.aborted) {
-      const first = steps.find((step) => step.target === target && step.probe === PROBES[0])!;
-      report.obstacles.push(`${target.label} did not take the ordinary message. ${messageIn(first.entry)}`);
+      const first = report.probes.find(({ on, rule }) => on === target.label && rule === PROBES[0]!.rule);
+      report.obstacles.push(`${target.label} did not take the ordinary message. ${first?.message}`);
     }
   }
   report.comparison = comparisonRows(targets);
@@ -128,10 +129,6 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
   report.milliseconds = Date.now() - startedAt;
   await keepReport(core, report);
   return report;
-}
-
-function messageIn({ message = '' }: CheckReport['probes'][number]): string {
-  return message;
 }
 
 function blockUnlessServed(report: CheckReport, target: Target): void {

@@ -7,6 +7,7 @@ import type { JsonObject } from '../../shared/json/json';
 import { mergeHeaders, type Operation } from '../../shared/protocol/wire';
 import { wireToText } from '../../shared/protocol/wire-text';
 import { CallPlan } from '../calls/call-plan';
+import { keepRequest } from '../calls/recall';
 import type { Hook } from '../push/hook';
 import { recorderJobs } from '../recorder/recorder';
 import type { RecordingWriter } from '../recorder/recording-writer';
@@ -63,7 +64,12 @@ export class Trial {
     const abort = (): unknown => setTimeout(() => aborter.abort(signal.reason), grace).unref();
     signal.addEventListener('abort', abort);
     const options = { kind: 'check', cached: true, signal: aborter.signal } as const;
-    const { exchange, done } = await check.core.calls.start(this.requestFor(operation, params, changes), options);
+    const request = this.requestFor(operation, params, changes);
+    const { exchange, done } = await check.core.calls.start(request, options);
+    // A command keeps no requests, and the bytes alone would not bring a changed version header back in the window.
+    if (changes.headers && !check.core.workspace) {
+      keepRequest(check.core, writer.id, exchange, { ...request, headers: changes.headers });
+    }
     const sent: Sent = {
       operation,
       params,

@@ -4,6 +4,7 @@ import { guardExtendedCard, guardExtendedCardOnGrpc } from './demo-auth';
 import { DemoPushSender } from './demo-push-sender';
 import { DemoRequestHandler } from './demo-request-handler';
 import { ignorePatchVersion, ignorePatchVersionOnGrpc } from './ignore-patch-version';
+import { requireMethod, requireVersion, requireVersionOnGrpc } from './refuse-malformed';
 import { LINKED_SAMPLE } from './samples/samples';
 import { type SdkServer, type SdkServerOptions, startSdkServer } from './sdk-server';
 import { answer } from './skills';
@@ -24,8 +25,8 @@ export async function startDemoAgent(ports: DemoPorts = {}): Promise<DemoAgent> 
     ({ interfaces }) => new DemoRequestHandler(interfaces, executor, pushStore, pushSender),
     {
       ...ports,
-      middleware: [ignorePatchVersion, guardExtendedCard, files],
-      grpcInterceptors: [ignorePatchVersionOnGrpc, guardExtendedCardOnGrpc],
+      middleware: [ignorePatchVersion, requireVersion, requireMethod, guardExtendedCard, files],
+      grpcInterceptors: [ignorePatchVersionOnGrpc, requireVersionOnGrpc, guardExtendedCardOnGrpc],
     },
   );
   return {

@@ -23,6 +23,8 @@ const checkRequest = callRequest
     prompts: prompts.optional(),
     /** The token, API key or `user:password` of someone who must not see the signed-in user's tasks. */
     otherIdentity: z.string().optional(),
+    /** Rule ids, or groups such as `push`. The probes that the others build on run all the same. */
+    only: z.array(z.string()).optional(),
     /** Waits long enough to judge how the agent retries and gives up on a webhook. */
     patient: z.boolean().optional(),
   });

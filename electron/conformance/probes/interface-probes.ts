@@ -45,6 +45,8 @@ export const GRID_PROBES: Probe[] = [
 function expectOffered(trial: Trial, operation: Operation, answer: Answer): void {
   const reason = whyInconclusive(answer);
   if (reason) return trial.doubt(reason);
+  // On HTTP+JSON a missing operation is a missing route, which has its own probe.
+  if (trial.target.endpoint.binding === 'rest' && isUnrouted(trial, answer)) return;
   // An agent may decline to cancel, but the other operations have no such way out.
   const declined = operation !== 'CancelTask' && answer.error?.name === 'UnsupportedOperationError';
   trial.judge(!declined && !isUnrouted(trial, answer), `${operation} ${outcomeOf(answer)}.`, answer);

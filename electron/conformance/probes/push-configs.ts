@@ -21,7 +21,11 @@ export async function register(trial: Trial, { id: taskId }: OwnTask, answer?: H
   const hook = await trial.openHook(answer);
   const created = await trial.call('CreateTaskPushNotificationConfig', { taskId, ...hook.config });
   const { id = hook.id } = resultOf<PushConfig>(succeeded('Registering the webhook', created));
-  return { key: { taskId, id }, deliveries: () => trial.jobs.deliveries(trial.writer.id, hook.id) };
+  // A delivery cannot be sent again, so its evidence names the request that asked for it.
+  const { exchange } = created.evidence;
+  const deliveries = async (): Promise<Delivery[]> =>
+    (await trial.jobs.deliveries(trial.writer.id, hook.id)).map((each) => ({ ...each, evidence: { ...each.evidence, exchange } }));
+  return { key: { taskId, id }, deliveries };
 }
 
 export function listsConfig(answer: Answer, { key }: Registered): boolean {

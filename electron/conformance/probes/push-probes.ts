@@ -10,9 +10,9 @@ import { listsConfig, needPush, register, type Registered } from './push-configs
 
 const NEEDS_PATIENCE = 'It needs the long wait for webhooks.';
 
-function taskForConfigs(trial: Trial): Promise<OwnTask> {
+function taskForConfigs(trial: Trial, preferred?: 'long'): Promise<OwnTask> {
   needPush(trial);
-  return liveKinds(trial).length > 0 ? liveTask(trial) : finishedTask(trial);
+  return liveKinds(trial).length > 0 ? liveTask(trial, preferred) : finishedTask(trial);
 }
 
 /** Waits for a notification, and cancels the task to cause one if need be. */
@@ -60,7 +60,7 @@ export const PUSH_PROBES: Probe[] = [
     rule: 'push/delete-ineffective',
     title: 'A deleted config is gone',
     async run(trial) {
-      const task = await taskForConfigs(trial);
+      const task = await taskForConfigs(trial, 'long');
       const list = (): ReturnType<Trial['call']> => trial.call('ListTaskPushNotificationConfigs', { taskId: task.id });
       const control = await register(trial, task);
       const config = await register(trial, task);
