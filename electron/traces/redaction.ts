@@ -48,7 +48,9 @@ export class Redaction {
   get removed(): Removal[] {
     const removed = [...this.found.values()];
     if (!this.extra.isEmpty) removed.push({ kind: 'text', label: 'Text that you chose', count: this.extraCount });
-    if (this.options.withoutFiles) removed.push({ kind: 'file', label: 'File contents', ...this.files });
+    const { count, bytes } = this.files;
+    if (this.options.withoutFiles)
+      removed.push({ kind: 'file', label: 'File contents', count, bytes: Math.round(bytes) });
     return removed;
   }
 

@@ -58,7 +58,7 @@ function jsonRemover(tally: FileTally): Remove {
     }
     if (from === 0 && kept.length === 0 && !inFile) return bytes;
     const left = concatBytes(inFile ? kept : [...kept, bytes.subarray(from)]);
-    tally.bytes += Math.floor(((bytes.length - left.length) * 3) / 4);
+    tally.bytes += ((bytes.length - left.length) * 3) / 4;
     return left;
   };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formatCount } from '../format';
 import { isJsonObject } from '../json/json';
 import { UserError } from '../user-error';
+import { isCardText } from './is-card-text';
 import { TRACE_LIMITS } from './limits';
 import { checked, damaged, parsed } from './refusals';
 import { MANIFEST, TRACE_FORMAT, TRACE_VERSION, type TraceInfo } from './trace';
@@ -10,7 +11,7 @@ export const aboutAgent = z.object({
   agent: z.string(),
   agentName: z.string(),
   title: z.string().optional(),
-  card: z.string().optional(),
+  card: z.string().refine(isCardText, 'it is not the text of a JSON object').optional(),
 });
 
 export const epochTime = z

@@ -3,6 +3,7 @@ import { createFrameMasker } from '../masking/frame-masker';
 import type { MaskReport } from '../masking/mask-report';
 import type { SecretSet } from '../masking/secret-set';
 import type { Frame } from '../recording/frame';
+import { isCardText } from './is-card-text';
 import type { TraceInfo } from './trace';
 
 export interface TraceMasker {
@@ -49,7 +50,9 @@ function maskNotes(frame: Frame, secrets: SecretSet): Frame {
 }
 
 export function maskInfo(info: TraceInfo, secrets: SecretSet): TraceInfo {
-  return maskMembers({ ...info, agent: maskFields(info.agent, urlFields(info.agent)) }, secrets);
+  const masked = maskMembers({ ...info, agent: maskFields(info.agent, urlFields(info.agent)) }, secrets);
+  // A text to mask can take quotation marks with it.
+  return masked.card === undefined || isCardText(masked.card) ? masked : { ...masked, card: undefined };
 }
 
 function maskMembers<Members extends object>(members: Members, secrets: SecretSet): Members {

@@ -24,8 +24,8 @@ test('a recording is exported, compared, and opened again with its agent gone', 
   const demo = await startDemoAgent({});
   try {
     await workspace.connect(demo.url);
-    await workspace.send('stream', 'Completed');
-    await workspace.send('misbehave', 'Completed');
+    await workspace.send('stream', 'completed');
+    await workspace.send('misbehave', 'completed');
     await expect(workspace.events.filter({ hasText: 'closed' })).toBeVisible();
   } finally {
     await demo.close();
@@ -70,7 +70,7 @@ test('a recording is exported, compared, and opened again with its agent gone', 
     await page.keyboard.press('ControlOrMeta+O');
     await (await chooser).setFiles(saved('.a2atrace'));
     await expect(workspace.tabs.filter({ hasText: '.a2atrace' })).toHaveAttribute('aria-selected', 'true');
-    await expect(workspace.state).toHaveText('Completed');
+    await expect(workspace.state).toHaveText('completed');
     await expect(workspace.events.filter({ hasText: 'The ford is ********* today.' })).toBeVisible();
     await look('opened-trace');
   });

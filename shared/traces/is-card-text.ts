@@ -1,0 +1,8 @@
+import { isJsonObject } from '../json/json';
+import { readJsonBody } from '../protocol/json-body';
+
+/** The fold reads a recording's card without checking that it is a JSON object. */
+export function isCardText(text: string): boolean {
+  const { json, fault } = readJsonBody(text);
+  return !fault && isJsonObject(json);
+}
