@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { isWithin, kindOfFile, parentOf, stemOf } from '../../shared/collections/parse-file';
+import { isWithin, kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { UserError } from '../../shared/user-error';
 import type { Collection } from './collection';
 import { nextSeq, setKeys } from './saver';

@@ -1,6 +1,6 @@
 import { extname, posix } from 'node:path';
 import mime from 'mime';
-import { ATTACHMENTS } from '../../shared/collections/parse-file';
+import { ATTACHMENTS } from '../../shared/collections/paths';
 import { partsOf } from '../../shared/collections/request-file';
 import { variablesIn } from '../../shared/collections/variables';
 import { isJsonObject, type JsonObject } from '../../shared/json/json';

@@ -3,9 +3,10 @@ import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CollectionView, Item } from '../../shared/api/collections';
 import type { FileKind, FileOf, Inherited } from '../../shared/collections/file-schemas';
-import { ENVIRONMENTS, kindOfFile, parentOf, parseFile, stemOf } from '../../shared/collections/parse-file';
-import { ATTACHMENTS, YAML_EXTENSION } from '../../shared/collections/parse-file';
-import { FileError, type Problem } from '../../shared/collections/read-yaml';
+import { parseFile } from '../../shared/collections/parse-file';
+import { ENVIRONMENTS, kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
+import { ATTACHMENTS, YAML_EXTENSION } from '../../shared/collections/paths';
+import { FileError, type Problem } from '../../shared/collections/problem';
 import { messageOf, UserError } from '../../shared/user-error';
 import { Folder } from './folder';
 

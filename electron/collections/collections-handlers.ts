@@ -2,7 +2,7 @@ import type { collectionsApi } from '../../shared/api/collections';
 import type { Handlers } from '../../shared/api/method';
 import { normalOrigin } from '../../shared/auth/origins';
 import { expectations, FORMAT } from '../../shared/collections/file-schemas';
-import { ENVIRONMENTS, parentOf, stemOf, YAML_EXTENSION } from '../../shared/collections/parse-file';
+import { ENVIRONMENTS, parentOf, stemOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { fileOfCall } from '../../shared/collections/request-file';
 import { junitReport } from '../../shared/collections/run-results';
 import { Filler, GENERATED, isVariableName, textOfValue } from '../../shared/collections/variables';

@@ -1,5 +1,5 @@
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
-import { parentOf } from '../../shared/collections/parse-file';
+import { parentOf } from '../../shared/collections/paths';
 import { postmanCollection, postmanItem, type PostmanItem } from '../../shared/collections/postman/write-postman';
 import { inherit } from '../../shared/collections/request-file';
 import { textOfValue } from '../../shared/collections/variables';

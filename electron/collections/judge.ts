@@ -6,6 +6,7 @@ import { inherit } from '../../shared/collections/request-file';
 import { Filler, mapStrings } from '../../shared/collections/variables';
 import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import type { Outcome } from '../../shared/recording/views';
+import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { Resolver } from './resolver';
 
@@ -18,6 +19,7 @@ export interface Judgement extends Checked {
 }
 
 const TIME_LIMIT = { milliseconds: 1000, perMegabyte: 200 };
+const MAX_GROUPS = 200;
 const sandbox = createContext({});
 const callWork = new Script('work()');
 
@@ -41,6 +43,12 @@ export async function rulesOf(resolver: Resolver, folder: string, own: Rules): P
 /** Makes the checks for a call that has ended. */
 export async function judge(core: Core, recordingId: string, exchange: number, rules: Rules): Promise<Judgement> {
   const { expect = {}, capture = {}, mute = [] } = rules;
+  // V8 aborts the process, rather than throw, when a pattern's groups are nested too deeply to compile.
+  const { textMatches, dataSchema, values = {} } = expect;
+  mapStrings([textMatches, dataSchema, Object.keys(values), capture], (pattern) => {
+    if (pattern.split('(').length <= MAX_GROUPS) return;
+    throw new UserError(`A pattern in its checks has more than ${MAX_GROUPS} groups.`, 'usage');
+  });
   const heard = ({ rule }: { rule?: unknown }): boolean => !mute.includes(String(rule));
   const whole = await core.recorder.outcome(recordingId, exchange);
   const outcome = { ...whole, findings: whole.findings.filter(heard) };

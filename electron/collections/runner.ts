@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { CallRequest } from '../../shared/api/calls';
 import type { Item } from '../../shared/api/collections';
-import { parentOf, YAML_EXTENSION } from '../../shared/collections/parse-file';
+import { parentOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { inherit } from '../../shared/collections/request-file';
 import { differencesIn, isFailure, laneLabel, tally } from '../../shared/collections/run-results';
 import type { Lane, RequestResult } from '../../shared/collections/run-results';
@@ -69,7 +69,14 @@ export class Run {
       const exchange = this.exchanges.get(result);
       const json = exchange === undefined ? '{}' : await core.recorder.outcomeJson(result.recordingId!, exchange);
       requests.push({
-        ...{ name, file: path, operation, interface: lane, verdict, reason: reason?.message, milliseconds, trace },
+        name,
+        file: path,
+        operation,
+        interface: lane,
+        verdict,
+        reason: reason?.message,
+        milliseconds,
+        trace,
         checks: checks.map(({ event: _event, ...check }) => check),
         ...(parseJson(json) as JsonObject),
         findings: findings.map(({ event: _event, ...finding }) => finding),

@@ -1,10 +1,13 @@
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { CallRequest } from '../../shared/api/calls';
 import type { OpenedRequest } from '../../shared/api/collections';
 import type { FileKind, Inherited, RequestFile } from '../../shared/collections/file-schemas';
 import { withSecretsNamed } from '../../shared/collections/find-credentials';
-import { kindOfFile, parentOf, parseFile, stemOf } from '../../shared/collections/parse-file';
-import { FileError, readYaml } from '../../shared/collections/read-yaml';
+import { parseFile } from '../../shared/collections/parse-file';
+import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
+import { readYaml } from '../../shared/collections/read-yaml';
+import { FileError } from '../../shared/collections/problem';
 import { callOfFile, fileOfCall, unlessEmpty } from '../../shared/collections/request-file';
 import { sameJson } from '../../shared/collections/same-json';
 import { isVariableName } from '../../shared/collections/variables';
@@ -41,10 +44,15 @@ export class Saver {
   async open(path: string): Promise<OpenedRequest> {
     const text = this.collection.readText(path);
     const file = parseFile('request', text, path);
+    const call = { ...callOfFile({ ...file, params: withAttachments(this.collection, file.params, true) }), agent: '' };
+    const checks = stringifyJson({ expect: file.expect, capture: file.capture });
     return {
       name: file.name || stemOf(path),
-      call: { ...callOfFile({ ...file, params: withAttachments(this.collection, file.params, true) }), agent: '' },
-      checks: stringifyJson({ expect: file.expect, capture: file.capture }),
+      call,
+      checks,
+      digest: createHash('sha256')
+        .update(JSON.stringify([call, checks]))
+        .digest('hex'),
       text,
       agent: await this.resolver.addressOf(parentOf(path), file),
     };

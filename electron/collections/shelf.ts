@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, realpathSync, rmSync, statSync, watch, type FSW
 import { basename, dirname, join } from 'node:path';
 import type { CollectionView } from '../../shared/api/collections';
 import { FORMAT } from '../../shared/collections/file-schemas';
-import { ENVIRONMENTS } from '../../shared/collections/parse-file';
+import { ENVIRONMENTS } from '../../shared/collections/paths';
 import type { Json } from '../../shared/json/json';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Problem } from '../collections/read-yaml';
+import type { Problem } from '../collections/problem';
 import type { CheckResult, RequestResult } from '../collections/run-results';
 import type { Operation } from '../protocol/wire';
 import { callRequest, type CallRequest } from './calls';
@@ -33,6 +33,8 @@ export interface OpenedRequest {
   checks: string;
   /** The file as it was read. A save is refused if the file has changed since. */
   text: string;
+  /** Of `call` and `checks`. A new name, place or comment leaves it the same. */
+  digest: string;
   /** The address of the agent that it would call now, or '' when that cannot be told. */
   agent: string;
 }

@@ -4,10 +4,6 @@ import { isTypo } from '../protocol/schema/near-miss';
 import { expectations, FILE_SCHEMAS, FORMAT, type FileKind, type FileOf } from './file-schemas';
 import { readYaml, type Yaml } from './read-yaml';
 
-export const YAML_EXTENSION = /\.ya?ml$/i;
-export const ENVIRONMENTS = 'environments';
-export const ATTACHMENTS = 'attachments';
-
 /** What users of other tools call a key. Left unknown, it would be ignored and its checks never made. */
 const OTHER_NAMES = new Map([
   ...['assert', 'asserts', 'assertions', 'checks', 'tests', 'expected'].map((key) => [key, 'expect'] as const),
@@ -15,26 +11,6 @@ const OTHER_NAMES = new Map([
   ['vars', 'variables'],
   ['version', 'protocol'],
 ]);
-
-/** What a YAML file of a collection is, by its path. */
-export function kindOfFile(path: string): FileKind {
-  const stem = path.replace(YAML_EXTENSION, '');
-  if (stem === 'collection') return 'collection';
-  if (path.startsWith(`${ENVIRONMENTS}/`)) return 'environment';
-  return stem.endsWith('/folder') ? 'folder' : 'request';
-}
-
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
-}
-
-export function stemOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).replace(YAML_EXTENSION, '');
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`);
-}
 
 /** Throws a FileError that names the line. */
 export function parseFile<Kind extends FileKind>(kind: Kind, text: string, file: string): FileOf<Kind> {

@@ -1,15 +1,9 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Scalar } from 'yaml';
+import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser } from 'yaml';
+import type { CST, Document, Scalar } from 'yaml';
 import { parseJson, type Json, type JsonObject } from '../json/json';
-import { UserError } from '../user-error';
+import { FileError } from './problem';
 
 export type Path = readonly PropertyKey[];
-
-export interface Problem {
-  /** From the collection's folder, with forward slashes. */
-  file: string;
-  line?: number;
-  message: string;
-}
 
 export interface Yaml {
   document: Document;
@@ -19,20 +13,11 @@ export interface Yaml {
 }
 
 const MAX_DEPTH = 100;
+const TOO_DEEP = `It is nested more than ${MAX_DEPTH} levels deep.`;
 /** How much aliases may add to a file, in characters. */
 const MAX_REPEATED = 1_000_000;
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const LONE_VARIABLE = /^\{\{[^{}\n]+\}\}$/;
-
-export function describeProblem({ file, line, message }: Problem): string {
-  return `${file}${line ? `:${line}` : ''}: ${message}`;
-}
-
-export class FileError extends UserError {
-  constructor(readonly problem: Problem) {
-    super(describeProblem(problem), 'usage');
-  }
-}
 
 /** Reads a YAML mapping as JSON whose numbers keep their digits. */
 export function readYaml(text: string, file: string): Yaml {
@@ -40,7 +25,18 @@ export function readYaml(text: string, file: string): Yaml {
     new FileError({ file, line: text.slice(0, offset).split('\n').length, message });
   const conflict = text.search(/^<{7} /m);
   if (conflict >= 0) throw fail(conflict, 'A merge conflict is not resolved yet.');
-  const document: Document = parseDocument(text, { prettyErrors: false });
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    // The composer recurses, and V8 can abort the process when it runs out of stack.
+    if (parser.stack.length > MAX_DEPTH) throw fail(parser.offset, TOO_DEEP);
+  }
+  // Its own search for repeated keys takes quadratic time.
+  const documents = [...new Composer({ uniqueKeys: false }).compose([...tokens, ...parser.end()], true, text.length)];
+  const document: Document = documents[0]!;
+  const second = documents.slice(1).find(({ contents }) => !isEmpty(contents));
+  if (second) throw fail(second.range[0], 'A second document starts here. Give each request a file of its own.');
   const [error] = document.errors;
   if (error) throw fail(error.pos[0], explain(error, text));
 
@@ -49,7 +45,7 @@ export function readYaml(text: string, file: string): Yaml {
   function convert(node: unknown, depth: number, alias?: number): Json {
     if (!isNode(node)) return null;
     const [start = 0, end = 0] = node.range ?? [];
-    if (depth > MAX_DEPTH) throw fail(alias ?? start, `It is nested more than ${MAX_DEPTH} levels deep.`);
+    if (depth > MAX_DEPTH) throw fail(alias ?? start, TOO_DEEP);
     if (alias !== undefined && (repeated += isScalar(node) ? end - start + 1 : 8) > MAX_REPEATED) {
       throw fail(alias, 'Its aliases repeat more than a megabyte of text.');
     }
@@ -63,21 +59,31 @@ export function readYaml(text: string, file: string): Yaml {
     if (isSeq(node)) return node.items.map((item) => convert(item, depth + 1, alias));
     // To YAML, an unquoted {{name}} is a mapping inside a mapping.
     if (node.flow && LONE_VARIABLE.test(text.slice(start, end))) return text.slice(start, end);
-    const merged: [string, Json | undefined][] = [];
+    let merged: [string, Json | undefined][] = [];
+    const names = new Set<string>();
     const own = node.items.flatMap(({ key, value }): [string, Json][] => {
       const [name, member] = [String(convert(key, depth + 1, alias)), convert(value, depth + 1, alias)];
+      if (names.has(name)) throw fail((key as Scalar).range?.[0] ?? start, `The key “${name}” is there twice.`);
+      names.add(name);
       if (name !== '<<') return [[name, member]];
-      for (const base of [member].flat().reverse()) merged.push(...Object.entries((base ?? {}) as JsonObject));
+      merged = [member]
+        .flat()
+        .reverse()
+        .flatMap((base) => Object.entries((base ?? {}) as JsonObject));
       return [];
     });
     return Object.fromEntries([...merged, ...own]);
   }
 
   const { contents } = document;
-  const empty = !contents || (isScalar(contents) && contents.value === null);
-  if (!empty && !isMap(contents)) throw fail(contents.range?.[0] ?? 0, 'It must hold “key: value” lines.');
+  const empty = isEmpty(contents);
+  if (!empty && !isMap(contents)) throw fail(contents!.range?.[0] ?? 0, 'It must hold “key: value” lines.');
   const json = empty ? {} : (convert(contents, 0) as JsonObject);
   return { document, json, errorAt: (path, message) => fail(offsetOf(contents, path), message) };
+}
+
+function isEmpty(contents: unknown): boolean {
+  return !contents || (isScalar(contents) && contents.value === null);
 }
 
 function scalarValue({ value, source = '' }: Scalar): Json {
@@ -99,8 +105,6 @@ function offsetOf(node: unknown, [step, ...rest]: Path, fallback = 0): number {
 
 function explain({ code, message, pos }: Document['errors'][number], text: string): string {
   const line = text.slice(text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0]!;
-  if (code === 'MULTIPLE_DOCS') return 'A second document starts here. Give each request a file of its own.';
-  if (code === 'RESOURCE_EXHAUSTION') return `It is nested more than ${MAX_DEPTH} levels deep.`;
   if (/: +\{\{/.test(line)) return 'Put a value that starts with {{ in quotes.';
   const hint =
     code === 'BLOCK_AS_IMPLICIT_KEY' ? ' Check the indentation, and put text that holds “: ” in quotes.' : '';

@@ -111,15 +111,28 @@ function withOwnLayout(ownLines: string[], plainLines: string[], edited: string[
     if (added) inserted = value;
     else for (const line of value) fates.push({ inserted: inserted.splice(0), kept: removed ? [] : [line] });
   }
+  // A new line is indented as the user indented its neighbours.
+  const shifts: number[] = [];
+  const shifted = (line: string): string => {
+    const indent = line.search(/\S/);
+    const shift = shifts.slice(0, indent + 1).findLast((known) => known !== undefined) ?? 0;
+    return indent < 0 ? line : ' '.repeat(Math.max(0, indent + shift)) + line.slice(indent);
+  };
   next = 0;
   const lines = blocks.flatMap((block) => {
+    const indent = plainLines[next]?.search(/\S/) ?? -1;
     const mine = fates.slice(next, (next += block.length));
     const touched = mine.some((fate, index) => fate.kept.length === 0 || (index > 0 && fate.inserted.length > 0));
-    return touched
-      ? mine.flatMap((fate) => [...fate.inserted, ...fate.kept])
-      : [...(mine[0]?.inserted ?? []), ...block.lines];
+    const written = touched
+      ? mine.flatMap((fate) => [...fate.inserted, ...fate.kept]).map(shifted)
+      : [...(mine[0]?.inserted ?? []).map(shifted), ...block.lines];
+    if (!block.differs && indent >= 0) {
+      shifts.length = indent;
+      shifts.push(block.lines[0]!.search(/\S/) - indent);
+    }
+    return written;
   });
-  return [...lines, ...inserted];
+  return [...lines, ...inserted.map(shifted)];
 }
 
 function linesOf(text: string): string[] {

@@ -21,7 +21,10 @@ async function opened(files: Record<string, string> | string) {
   const root = await api.open({ folder });
   const view = async (at = root) => (await api.list()).find((one) => one.root === at)!;
   return {
-    ...{ core, api, root, view },
+    core,
+    api,
+    root,
+    view,
     text: (path: string, at = root) => readFileSync(join(at, path), 'utf8'),
     paths: async (at = root) => (await view(at)).items.map(({ path }) => path),
     async run(at = root) {
@@ -82,7 +85,9 @@ test('a typed credential becomes a secret, which goes to no other host unasked',
   await api.saveSource({ root, path: 'environments/e.yml', base: '', text: 'apiKey: tok-1122334455 # mine\n' });
   expect(text('environments/e.yml')).toMatch(/# mine\nsecrets:/);
   expect(
-    readdirSync(root, { recursive: true }).filter((path) => /yml$/.test(`${path}`) && text(`${path}`).includes('tok-')),
+    readdirSync(root, { recursive: true }).filter(
+      (path) => `${path}`.endsWith('yml') && text(`${path}`).includes('tok-'),
+    ),
   ).toEqual([]);
 
   // Resolving makes no request, so these hosts are never dialled.

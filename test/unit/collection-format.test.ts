@@ -24,7 +24,10 @@ describe('reading', () => {
   test('takes files as people type and save them', () => {
     const typed = `\uFEFFname: 2024\nprotocol: 1.0\nbinding: JSONRPC\nagent: {{baseUrl}}\nheaders:\n${sending('hé')}`;
     expect(request(`${typed}expect:\n  state: TASK_STATE_INPUT_REQUIRED\n`.replaceAll('\n', '\r\n'))).toMatchObject({
-      ...{ name: '2024', protocol: '1.0', binding: 'jsonrpc', agent: '{{baseUrl}}' },
+      name: '2024',
+      protocol: '1.0',
+      binding: 'jsonrpc',
+      agent: '{{baseUrl}}',
       expect: { state: 'input-required' },
     });
   });
@@ -46,7 +49,8 @@ describe('reading', () => {
     ['name: a\n', /a.yml:1: operation must be one of SendMessage/],
     ['format: 2\nwhatever: new\n', /a.yml:1: This is format 2.*Update A2A Lens/],
     ['a: &a [*a]\n', /nested more than 100/],
-    [`a: ${'['.repeat(50_000)}`, /a.yml:1: /],
+    [`a: ${'['.repeat(50_000)}`, /a.yml:1: It is nested/],
+    ['name: a\nname: b\n', /a.yml:2: The key “name” is there twice/],
   ])('names the line of a fault %#', (text, message) => expect(() => request(text)).toThrow(message));
 
   test('follows aliases, but not into a bomb', () => {

@@ -1,0 +1,65 @@
+import { useState, type ReactNode } from 'react';
+import { Field, revealInvisible, Select, showDialog } from '../ui';
+import { currentCollection, engine, keyOf, refreshCollections, reveal, scoped } from './collection-store';
+import { useCollections, type Place } from './collection-store';
+import { FormDialog, NameField } from './form-dialog';
+import { announceSecrets } from './saved-tabs';
+
+const DEFAULT_COLLECTION = 'My requests';
+
+interface SaveQuestion {
+  title: string;
+  name: string;
+  /** Where to save unless the user chooses otherwise. */
+  folder?: Place;
+  save(folder: Place, name: string): Promise<unknown>;
+}
+
+function SaveDialog({ title, name: first, folder, save, onClose }: SaveQuestion & { onClose(): void }): ReactNode {
+  const views = useCollections((state) => state.views) ?? [];
+  const places = views.flatMap(({ root, name, items, problem }) => {
+    const labels = new Map([['', revealInvisible(name)]]);
+    for (const item of items) {
+      const parent = labels.get(item.path.split('/').slice(0, -1).join('/'));
+      if (item.kind === 'folder') labels.set(item.path, `${parent} / ${revealInvisible(item.name)}`);
+    }
+    return problem ? [] : [...labels].map(([path, label]) => ({ root, path, label, value: keyOf({ root, path }) }));
+  });
+  const [name, setName] = useState(first);
+  const [chosen, setChosen] = useState(keyOf(folder ?? { root: currentCollection()?.root ?? '', path: '' }));
+  const place = places.find(({ value }) => value === chosen) ?? places[0];
+
+  async function submit(): Promise<void> {
+    const { root, path } = place ?? { root: await engine.create({ name: DEFAULT_COLLECTION }), path: '' };
+    await refreshCollections();
+    await save({ root, path }, name.trim());
+  }
+  return (
+    <FormDialog title={title} action="Save" onSubmit={submit} onClose={onClose}>
+      <NameField value={name} onChange={setName} />
+      <Field label="Save in" hint={place?.root ?? 'A new collection in the data folder of A2A Lens.'}>
+        <Select
+          value={place?.value ?? ''}
+          options={place ? places : [{ value: '', label: DEFAULT_COLLECTION }]}
+          onChange={setChosen}
+        />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function askWhereToSave(question: SaveQuestion): Promise<void> {
+  return showDialog((close) => <SaveDialog {...question} onClose={close} />);
+}
+
+export function saveConversation(recordingId: string, name: string): Promise<void> {
+  return askWhereToSave({
+    title: 'Save the conversation as a folder of requests',
+    name: name.slice(0, 60),
+    async save(folder, chosen) {
+      const { path, secrets } = await engine.addConversation({ ...scoped(folder), name: chosen, recordingId });
+      reveal({ root: folder.root, path });
+      announceSecrets(secrets);
+    },
+  });
+}

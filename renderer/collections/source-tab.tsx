@@ -1,0 +1,83 @@
+import { useEffect, type ReactNode } from 'react';
+import { describeProblem } from '../../shared/collections/problem';
+import { useCommand } from '../app/commands';
+import { updateTab, type Tab } from '../app/tab-store';
+import { CodeEditor } from '../editor/code-editor';
+import { DiffView } from '../editor/diff-view';
+import { attempt, Button, Notice, toast, UntrustedText, usePull } from '../ui';
+import { engine, scoped, useCollections } from './collection-store';
+import styles from './collections.module.css';
+import type { SourceData } from './open-tabs';
+import { announceSecrets } from './saved-tabs';
+
+export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): ReactNode {
+  const { root, path, text, base } = data;
+  const view = useCollections(({ views }) => views?.find((other) => other.root === root));
+  const problem = [view, ...(view?.items ?? []), ...(view?.environments ?? [])].find(
+    (one) => one?.problem?.file === path,
+  )?.problem;
+  // The base is in the key, so that what was read before a save is never taken for a change after it.
+  const disk = usePull([root, path, base], () => engine.readSource({ root, path }), {
+    on: { collectionChanged: true },
+  });
+  const theirs = disk.data?.text;
+  const changed = theirs !== undefined && theirs !== base;
+  const clash = changed && text !== base && text !== theirs;
+  const set = (change: Partial<SourceData>): void => updateTab<SourceData>(id, change);
+  useEffect(() => {
+    if (changed && !clash) updateTab<SourceData>(id, { text: theirs, base: theirs });
+  }, [id, changed, clash, theirs]);
+
+  async function save(): Promise<void> {
+    const saved = await engine.saveSource({ ...scoped(data), text, base: disk.error ? '' : base });
+    updateTab<SourceData>(id, (latest) => ({
+      base: saved.text,
+      text: latest.text === text ? saved.text : latest.text,
+    }));
+    announceSecrets(saved.secrets);
+  }
+  useCommand('request.save', save);
+
+  function settle(kept: string, other: string, message: string): void {
+    set({ text: kept, base: theirs });
+    toast(message, { action: { label: 'Bring it back', run: () => set({ text: other }) } });
+  }
+  const choices = (
+    <>
+      <Button size="small" onClick={() => settle(theirs!, text, 'Your edit was put aside.')}>
+        Use the file
+      </Button>
+      <Button size="small" onClick={() => settle(text, theirs!, 'Save will replace the file’s version.')}>
+        Keep mine
+      </Button>
+    </>
+  );
+  return (
+    <div className="fill">
+      <div className={styles.bar}>
+        <span className="grow truncate" title={root}>
+          <span className="muted">
+            <UntrustedText text={view?.name ?? root} /> /{' '}
+          </span>
+          <UntrustedText text={path} />
+        </span>
+        <Button variant="primary" shortcut="Mod+S" disabled={clash} onClick={() => attempt(save)}>
+          Save
+        </Button>
+      </div>
+      <div className={styles.notices}>
+        {clash && (
+          <Notice tone="warning" title="The file changed on disk while you edited it" actions={choices}>
+            Its version comes first, then yours.
+          </Notice>
+        )}
+        {(problem || disk.error) && <Notice tone="danger">{problem ? describeProblem(problem) : disk.error}</Notice>}
+      </div>
+      {clash ? (
+        <DiffView label="The file and your edit" language="yaml" before={theirs} after={text} />
+      ) : (
+        <CodeEditor key={id} label={path} language="yaml" value={text} onChange={(typed) => set({ text: typed })} />
+      )}
+    </div>
+  );
+}

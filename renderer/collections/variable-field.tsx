@@ -1,0 +1,165 @@
+import { useId, useImperativeHandle, useLayoutEffect, useRef, useState } from 'react';
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { createPortal, flushSync } from 'react-dom';
+import type { VariableView } from '../../shared/api/collections';
+import { variablesIn } from '../../shared/collections/variables';
+import type { TextFieldProps } from '../composer/composer-extensions';
+import { useComposer } from '../composer/use-composer';
+import { classes, TextArea, TextInput, UntrustedText, usePull } from '../ui';
+import { engine, scoped, useCollections } from './collection-store';
+import { placeOf } from './prepare-saved';
+import styles from './variables.module.css';
+
+type Box = HTMLInputElement & HTMLTextAreaElement;
+
+const MIRRORED = ['font', 'letter-spacing', 'padding', 'border-width', 'tab-size'];
+const LONGEST_MARKED = 20_000;
+const MOST_OFFERED = 8;
+
+function describe(variable: VariableView | undefined): string {
+  if (!variable?.set) return 'no value';
+  return variable.value === undefined ? '••••••' : variable.value || 'empty';
+}
+
+/** A text box that marks each `{{variable}}`, shows its value on hover and completes its name. */
+export function VariableField({ label, multiline, value, onChange, ref, ...rest }: TextFieldProps): ReactNode {
+  const box = useRef<Box>(null);
+  const mirror = useRef<HTMLDivElement>(null);
+  const listId = useId();
+  useImperativeHandle(ref, () => box.current!);
+  useCollections((state) => `${state.current} ${state.views?.length} ${JSON.stringify(state.environments)}`);
+  const composer: ReturnType<typeof useComposer> | undefined = useComposer();
+  const place = value.length < LONGEST_MARKED && value.includes('{{') ? placeOf(composer?.draft) : undefined;
+  const where = place && scoped(place);
+  const variables = usePull(where, () => engine.variables(where!), {
+    on: { collectionChanged: true },
+    keep: true,
+  }).data;
+  const [typing, setTyping] = useState<{ caret: number; chosen: number }>();
+  const [hovered, setHovered] = useState<{ name: string; at: DOMRect }>();
+  const [listAt, setListAt] = useState<DOMRect>();
+
+  const begun = typing && /\{\{\s*([^{}\s]*)$/.exec(value.slice(Math.max(0, typing.caret - 100), typing.caret))?.[1];
+  const matching = variables?.filter(
+    ({ name }) => begun !== undefined && name.toLowerCase().includes(begun.toLowerCase()),
+  );
+  const offers = matching?.slice(0, MOST_OFFERED) ?? [];
+  const lookUp = (name: string): VariableView | undefined => variables?.find((variable) => variable.name === name);
+
+  function followBox(): void {
+    if (!mirror.current) return;
+    const style = getComputedStyle(box.current!);
+    for (const name of MIRRORED) mirror.current.style.setProperty(name, style.getPropertyValue(name));
+    const scrollbar = box.current!.offsetWidth - box.current!.clientWidth - 2 * box.current!.clientLeft;
+    mirror.current.style.right = `${multiline ? scrollbar : 0}px`;
+    (mirror.current.firstChild as HTMLElement).style.translate =
+      `${-box.current!.scrollLeft}px ${-box.current!.scrollTop}px`;
+  }
+  useLayoutEffect(followBox);
+
+  function complete(name: string): void {
+    const start = typing!.caret - begun!.length;
+    const after = value.slice(typing!.caret).replace(/^[^{}\s]*\s*\}\}/, '');
+    flushSync(() => {
+      onChange(`${value.slice(0, start)}${name}}}${after}`);
+      setTyping(undefined);
+    });
+    box.current!.setSelectionRange(start + name.length + 2, start + name.length + 2);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!typing || offers.length === 0 || event.nativeEvent.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) setTyping({ ...typing, chosen: (typing.chosen + step + offers.length) % offers.length });
+    else if (event.key === 'Enter' || event.key === 'Tab') complete(offers[typing.chosen]!.name);
+    else if (/^(Escape|Arrow|Home|End)/.test(event.key)) setTyping(undefined);
+    if (step || /^(Enter|Tab|Escape)$/.test(event.key)) event.preventDefault();
+  }
+
+  function onMouseMove({ clientX: x, clientY: y }: MouseEvent): void {
+    for (const mark of mirror.current?.querySelectorAll('mark') ?? []) {
+      const at = [...mark.getClientRects()].find(
+        ({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom,
+      );
+      if (at) return setHovered({ name: mark.dataset.name!, at });
+    }
+    setHovered(undefined);
+  }
+
+  const Control = multiline ? TextArea : TextInput;
+  const found = place ? variablesIn(value) : [];
+  const below = ({ left, bottom }: DOMRect): object => ({ left: Math.min(left, innerWidth - 330), top: bottom + 4 });
+  return (
+    <div className={styles.field}>
+      <Control
+        {...rest}
+        ref={box}
+        aria-label={label}
+        aria-controls={offers.length > 0 ? listId : undefined}
+        aria-activedescendant={offers.length > 0 ? `${listId}-${typing!.chosen}` : undefined}
+        value={value}
+        onChange={({ target }: { target: Box | HTMLInputElement | HTMLTextAreaElement }) => {
+          onChange(target.value);
+          setTyping({ caret: target.selectionStart ?? 0, chosen: 0 });
+          setHovered(undefined);
+          if (target.value.includes('{{')) setListAt(target.getBoundingClientRect());
+        }}
+        onKeyDown={onKeyDown}
+        onScroll={followBox}
+        onBlur={() => setTyping(undefined)}
+        onMouseDown={() => setTyping(undefined)}
+        onMouseMove={onMouseMove}
+        onMouseLeave={() => setHovered(undefined)}
+      />
+      {found.length > 0 && (
+        <div ref={mirror} aria-hidden className={classes(styles.mirror, multiline && styles.wrapping)}>
+          <div>
+            {found.map(({ name, start, end }, index) => (
+              <span key={index} data-text={value.slice(found[index - 1]?.end ?? 0, start)}>
+                <mark
+                  data-name={name}
+                  data-text={value.slice(start, end)}
+                  data-tone={!variables || lookUp(name)?.set ? 'violet' : 'danger'}
+                />
+              </span>
+            ))}
+            <span data-text={value.slice(found.at(-1)!.end)} />
+          </div>
+        </div>
+      )}
+      {hovered &&
+        variables &&
+        createPortal(
+          <div role="tooltip" className={classes(styles.popup, styles.tip)} style={below(hovered.at)}>
+            <span className="mono">
+              <UntrustedText text={describe(lookUp(hovered.name))} />
+            </span>
+            <span className="muted">{lookUp(hovered.name)?.source ?? 'Set it in an environment, or capture it.'}</span>
+          </div>,
+          document.body,
+        )}
+      {offers.length > 0 &&
+        listAt &&
+        createPortal(
+          <div role="listbox" id={listId} aria-label="Variables" className={styles.popup} style={below(listAt)}>
+            {offers.map((variable, index) => (
+              <div
+                key={variable.name}
+                role="option"
+                id={`${listId}-${index}`}
+                aria-selected={index === typing!.chosen}
+                className={styles.offer}
+                onMouseDown={(event) => (event.preventDefault(), complete(variable.name))}
+              >
+                <span className="mono">{variable.name}</span>
+                <span className="truncate muted">
+                  <UntrustedText text={describe(variable)} />
+                </span>
+              </div>
+            ))}
+          </div>,
+          document.body,
+        )}
+    </div>
+  );
+}

@@ -1,0 +1,174 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from '@playwright/test';
+import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
+import { ROOT } from '../../scripts/root';
+import { seriousViolations } from '../support/accessibility';
+import { sending, writeFiles } from '../support/collection-files';
+import { ComposerPage } from '../support/composer-page';
+import type { Lens } from '../support/lens';
+import { expect, test } from '../support/window';
+import { Workspace } from '../support/workspace';
+
+let demo: DemoAgent;
+test.beforeAll(async () => void (demo = await startDemoAgent()));
+test.afterAll(() => demo.close());
+
+const item = (page: Page, name: string): Locator => page.getByRole('treeitem').filter({ hasText: name });
+
+async function choose(page: Page, name: string, action: string) {
+  await item(page, name).first().click({ button: 'right' });
+  await page.getByRole('menuitem', { name: action, exact: true }).click();
+}
+
+async function look(lens: Lens, name: string) {
+  expect(await seriousViolations(lens.page)).toEqual([]);
+  if (process.env.SCREENSHOTS) await lens.screenshots(`collections-${name}`);
+}
+
+test('the example collection is sent, edited, run and changed from outside', async ({ lens }) => {
+  const { page } = lens;
+  const [workspace, tab] = [new Workspace(page), new ComposerPage(page)];
+  cpSync(join(ROOT, 'examples/trail-guide'), join(lens.home, 'repo'), { recursive: true });
+  const root = writeFiles(join(lens.home, 'repo'), { 'environments/test.yml': `baseUrl: ${demo.url}\n` });
+  const text = (path: string) => readFileSync(join(root, path), 'utf8');
+  await lens.answerFolderDialog(root);
+  await tab.button('Open a folder').click();
+  await tab.pick(/^Environment/, 'test');
+
+  await test.step('a capture carries from one tab to the next', async () => {
+    await item(page, 'Booking').click();
+    await item(page, 'Name the night').click();
+    await tab.send();
+    await expect(page.getByText('The variable {{taskId}} has no value.')).toBeVisible();
+    await item(page, 'Ask for a bunk').click();
+    await expect(tab.message).toHaveValue('Book a bunk at Larch Hut');
+    await tab.send();
+    await tab.section('Checks');
+    await expect(tab.composer.getByRole('img', { name: 'Passed' })).toHaveCount(4);
+    await look(lens, 'checks');
+    await item(page, 'Name the night').click();
+    await expect(tab.message).toHaveValue('{{night}}, for {{hikers}}');
+    await tab.send();
+    await expect(tab.state).toHaveText('completed');
+  });
+
+  await test.step('variables complete and show their value, and Save changes one line', async () => {
+    const before = text('1-booking/2-answer.yml');
+    await tab.message.hover({ position: { x: 30, y: 16 } });
+    await expect(page.getByRole('tooltip')).toContainText('Friday');
+    await tab.message.fill('');
+    await tab.message.pressSequentially('On {{ni');
+    await expect(workspace.options('Variables')).toHaveText([/night.*Friday/]);
+    await look(lens, 'variables');
+    await tab.message.press('Enter');
+    await expect(tab.message).toHaveValue('On {{night}}');
+    await expect(workspace.tabs.getByLabel(/unsaved/i)).toHaveCount(1);
+    await page.keyboard.press('ControlOrMeta+S');
+    await expect(workspace.tabs.getByLabel(/unsaved/i)).toHaveCount(0);
+    expect(text('1-booking/2-answer.yml')).toBe(before.replace('{{night}}, for {{hikers}}', 'On {{night}}'));
+  });
+
+  await test.step('it passes, also on every interface', async () => {
+    await choose(page, 'Trail guide', 'Run');
+    const result = page.getByRole('status', { name: 'Run result' });
+    await expect(result).toHaveText('9 passed');
+    await page.getByRole('switch', { name: 'Every interface' }).click();
+    await tab.button('Run').click();
+    await expect(result).toHaveText('54 passed');
+    await expect(page.getByText('The interfaces differ in findings')).toBeVisible();
+    await look(lens, 'matrix');
+  });
+
+  await test.step('an edit from outside appears, and a clash loses neither side', async () => {
+    const path = '1-booking/2-answer.yml';
+    await item(page, 'Name the night').click();
+    writeFiles(root, { [path]: text(path).replace('On {{night}}', 'Pulled'), 'broken.yml': 'name: x\n  y: z\n' });
+    await expect(tab.message).toHaveValue('Pulled');
+    await expect(item(page, 'broken')).toHaveAttribute('title', /^broken.yml:1: /);
+    await tab.message.fill('Mine');
+    writeFiles(root, { [path]: text(path).replace('Pulled', 'Theirs') });
+    await expect(page.getByRole('dialog').getByText('Theirs')).toBeVisible();
+    await look(lens, 'clash');
+    await tab.button('Keep both').click();
+    await expect(workspace.tabs.filter({ hasText: 'Name the night (my edit)' })).toBeVisible();
+    expect(text('1-booking/Name the night (my edit).yml')).toContain('Mine');
+    expect(text(path)).toContain('Theirs');
+    await item(page, 'broken').click();
+    await expect(page.getByRole('alert').filter({ hasText: 'broken.yml:1' })).toBeVisible();
+    await look(lens, 'source');
+  });
+
+  await test.step('a failure shows expected beside actual, and leads to its event', async () => {
+    await choose(page, 'Booking', 'Run');
+    await expect(page.getByRole('status', { name: 'Run result' })).toHaveText('3 passed, 2 failed');
+    await expect(page.getByRole('list', { name: 'Check results' })).toContainText(/ExpectedFridayActual.*Theirs/);
+    await look(lens, 'run');
+    await workspace.choose('Export', 'JUnit report…');
+    await expect.poll(() => readdirSync(lens.downloads)).toEqual(['Booking.xml']);
+    await tab.button('Show event').click();
+    await expect(workspace.events.and(page.getByRole('option', { selected: true }))).toContainText('task');
+  });
+});
+
+test('requests are saved without set-up, arranged, and come from curl', async ({ lens }) => {
+  const { page } = lens;
+  const [workspace, tab] = [new Workspace(page), new ComposerPage(page)];
+  const root = join(lens.home, 'collections/My requests');
+  const dialog = page.getByRole('dialog');
+  const named = async (name: string) => {
+    await dialog.getByRole('textbox', { name: 'Name' }).fill(name);
+    await page.keyboard.press('Enter');
+    await expect(dialog).toBeHidden();
+  };
+  await tab.connect(demo.url);
+  await tab.message.fill('ask');
+  await tab.section('Headers');
+  await tab.box('Name of header 1').fill('Authorization');
+  await tab.box('Value of header 1').fill('Bearer tok-3c1d5e7f90');
+  await tab.section('Checks');
+  await tab.pick(/^Add check/, 'Text contains');
+  await tab.box('Text to find').fill('Which night');
+  await tab.button('Save').click();
+  await look(lens, 'save');
+  await named('First');
+  const saved = readFileSync(join(root, 'First.yml'), 'utf8');
+  expect(saved).toContain('Authorization: Bearer {{token}}');
+  expect(saved).toContain('expect:\n  textContains: Which night\n');
+
+  await tab.section('Message');
+  await tab.send();
+  await expect(tab.state).toHaveText('input required');
+  await tab.send('Sunday');
+  await expect(tab.state).toHaveText('completed');
+  await tab.pick(/^More ways to save/, 'Save conversation…');
+  await named('Talk');
+  await choose(page, 'Talk', 'Run');
+  await expect(page.getByRole('status', { name: 'Run result' })).toHaveText('2 passed');
+
+  const names = page.getByRole('treeitem');
+  await item(page, 'First').dragTo(item(page, 'Sunday'), { targetPosition: { x: 60, y: 3 } });
+  await expect(names).toHaveText([/My requests/, /Talk/, /ask/, /First/, /Sunday/]);
+  await choose(page, 'First', 'Duplicate');
+  await item(page, 'First copy').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Rename…' }).click();
+  await named('Größe');
+  await item(page, 'Größe').click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await expect(item(page, 'Größe')).toBeHidden();
+  await tab.button('Undo').click();
+  await expect(item(page, 'Größe')).toBeVisible();
+  expect(existsSync(join(root, 'Talk/Größe.yml'))).toBe(true);
+  writeFiles(root, { 'Deep/er/found.yml': sending('x') });
+  await tab.button('Search collections').click();
+  await page.keyboard.type('found');
+  await expect(names).toHaveText([/My requests/, /Deep/, /er/, /found/]);
+
+  await workspace.run('Paste a curl command');
+  const body = '{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"parts":[{"text":"from curl"}]}}}';
+  await tab.box('Command').fill(`curl ${demo.addresses.jsonrpc} -H 'A2A-Version: 1.0' -d '${body}'`);
+  await tab.button('Make request').click();
+  await expect(tab.message).toHaveValue('from curl');
+  await tab.send();
+  await expect(tab.state).toHaveText('completed');
+});
