@@ -13,6 +13,7 @@ import { ChecksSection } from './checks-section';
 import { currentCollection, refreshCollections, useCollections, type Place } from './collection-store';
 import { EnvironmentPicker } from './environment-picker';
 import { importFile, openCurl, pasteCurl, pickAndImport } from './exchange-dialogs';
+import { FailedChecks } from './failed-checks';
 import { newCollection, openFolder } from './item-actions';
 import type { RunData, SourceData } from './open-tabs';
 import { prepareSaved } from './prepare-saved';
@@ -89,6 +90,7 @@ export const feature: Feature = {
     { id: 'collections', title: 'Collections', order: 50, component: CollectionSection, actions: CollectionActions },
   ],
   topBarItems: [{ id: 'environment', order: 40, component: EnvironmentPicker }],
+  problemPanels: [{ id: 'checks', component: FailedChecks }],
   tabKinds: [
     tabKind<RunData>({
       kind: 'collection-run',

@@ -4,9 +4,9 @@ import { parentOf } from '../../shared/collections/paths';
 import { useCommand } from '../app/commands';
 import type { Composer } from '../composer/composer-extensions';
 import { requestTitle } from '../composer/request-title';
-import { DiffView } from '../editor/diff-view';
 import { attempt, Button, Dialog, Menu } from '../ui';
 import styles from './collections.module.css';
+import { LineDiff } from './line-diff';
 import { openSource } from './open-tabs';
 import { askWhereToSave, saveConversation } from './save-dialog';
 import { linkOf, type SavedLink } from './saved-link';
@@ -66,9 +66,7 @@ function ClashDialog({ tabId, link, onClose }: { tabId: string; link: SavedLink;
           You have unsaved edits to it. <b>Keep both</b> saves yours as a second request. <b>Use the file</b> moves
           yours to a new tab.
         </p>
-        <div className={styles.diff}>
-          <DiffView label="What changed on disk" language="yaml" before={link.text} after={link.clash!} />
-        </div>
+        <LineDiff label="What changed on disk" before={link.text} after={link.clash!} />
       </div>
     </Dialog>
   );

@@ -3,10 +3,10 @@ import { describeProblem } from '../../shared/collections/problem';
 import { useCommand } from '../app/commands';
 import { updateTab, type Tab } from '../app/tab-store';
 import { CodeEditor } from '../editor/code-editor';
-import { DiffView } from '../editor/diff-view';
 import { attempt, Button, Notice, toast, UntrustedText, usePull } from '../ui';
 import { engine, scoped, useCollections } from './collection-store';
 import styles from './collections.module.css';
+import { LineDiff } from './line-diff';
 import type { SourceData } from './open-tabs';
 import { announceSecrets } from './saved-tabs';
 
@@ -68,13 +68,15 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
       <div className={styles.notices}>
         {clash && (
           <Notice tone="warning" title="The file changed on disk while you edited it" actions={choices}>
-            Its version comes first, then yours.
+            Lines with − are only in the file, and lines with + only in your edit.
           </Notice>
         )}
         {(problem || disk.error) && <Notice tone="danger">{problem ? describeProblem(problem) : disk.error}</Notice>}
       </div>
       {clash ? (
-        <DiffView label="The file and your edit" language="yaml" before={theirs} after={text} />
+        <div className={styles.notices}>
+          <LineDiff label="The file and your edit" before={theirs} after={text} />
+        </div>
       ) : (
         <CodeEditor key={id} label={path} language="yaml" value={text} onChange={(typed) => set({ text: typed })} />
       )}

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { CheckResult } from '../../shared/collections/run-results';
 import { messageOf } from '../../shared/user-error';
+import { useAgents } from '../app/agent-store';
 import { useTabs } from '../app/tab-store';
+import type { Draft } from '../composer/draft/draft';
 import { requestData, requestTabs } from '../composer/request-data';
 import { host } from '../host/host';
 import { engine, scoped } from './collection-store';
@@ -34,6 +36,14 @@ export async function judgeTab(tabId: string): Promise<void> {
   useVerdicts.setState({ [tabId]: { recordingId, exchange, checks, ...made } });
 }
 
+/** Once a saved request has been sent, its agent joins the list, and the tab can offer that agent's interfaces. */
+function listAgentOf(draft: Draft): void {
+  const address = linkOf(draft)?.agent;
+  if (address !== draft.agent || useAgents.getState().agents.some((agent) => agent.address === address)) return;
+  // An agent that is called without a card stays unlisted.
+  host.engine.agents.connect({ address }).catch(() => undefined);
+}
+
 /** Makes checks and captures as soon as a call ends, whether or not its tab is in view. */
 export function judgeSentRequests(): void {
   const seen = new Map(requestTabs().map(({ id, data }) => [id, data.sent]));
@@ -49,6 +59,7 @@ export function judgeSentRequests(): void {
       asked.add(recordingId);
       useVerdicts.setState({ [id]: { recordingId, exchange: sent.exchange } });
       void judgeTab(id);
+      listAgentOf(data.draft);
     }
   });
   host.on('recordingChanged', ({ recordingId, summary }) => {

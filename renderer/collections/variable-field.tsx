@@ -16,6 +16,10 @@ const MIRRORED = ['font', 'letter-spacing', 'padding', 'border-width', 'tab-size
 const LONGEST_MARKED = 20_000;
 const MOST_OFFERED = 8;
 
+function below({ left, bottom }: DOMRect): object {
+  return { left: `${Math.min(left, innerWidth - 330)}px`, top: `${bottom + 4}px` };
+}
+
 function describe(variable: VariableView | undefined): string {
   if (!variable?.set) return 'no value';
   return variable.value === undefined ? '••••••' : variable.value || 'empty';
@@ -37,7 +41,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
   }).data;
   const [typing, setTyping] = useState<{ caret: number; chosen: number }>();
   const [hovered, setHovered] = useState<{ name: string; at: DOMRect }>();
-  const [listAt, setListAt] = useState<DOMRect>();
+  const list = useRef<HTMLDivElement>(null);
 
   const begun = typing && /\{\{\s*([^{}\s]*)$/.exec(value.slice(Math.max(0, typing.caret - 100), typing.caret))?.[1];
   const matching = variables?.filter(
@@ -54,6 +58,8 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
     mirror.current.style.right = `${multiline ? scrollbar : 0}px`;
     (mirror.current.firstChild as HTMLElement).style.translate =
       `${-box.current!.scrollLeft}px ${-box.current!.scrollTop}px`;
+    const at = mirror.current.querySelector('mark[data-name=""]')?.getBoundingClientRect();
+    if (at && list.current) Object.assign(list.current.style, below(at));
   }
   useLayoutEffect(followBox);
 
@@ -81,14 +87,18 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
       const at = [...mark.getClientRects()].find(
         ({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom,
       );
-      if (at) return setHovered({ name: mark.dataset.name!, at });
+      if (at && mark.dataset.name) return setHovered({ name: mark.dataset.name!, at });
     }
     setHovered(undefined);
   }
 
   const Control = multiline ? TextArea : TextInput;
-  const found = place ? variablesIn(value) : [];
-  const below = ({ left, bottom }: DOMRect): object => ({ left: Math.min(left, innerWidth - 330), top: bottom + 4 });
+  // The name being typed is marked too, and the list hangs from that mark.
+  const half = offers.length > 0 && { name: '', start: value.lastIndexOf('{{', typing!.caret - 1), end: typing!.caret };
+  const whole = place ? variablesIn(value) : [];
+  const found = half
+    ? [...whole.filter(({ end }) => end <= half.start), half, ...whole.filter(({ start }) => start >= half.end)]
+    : whole;
   return (
     <div className={styles.field}>
       <Control
@@ -102,7 +112,6 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
           onChange(target.value);
           setTyping({ caret: target.selectionStart ?? 0, chosen: 0 });
           setHovered(undefined);
-          if (target.value.includes('{{')) setListAt(target.getBoundingClientRect());
         }}
         onKeyDown={onKeyDown}
         onScroll={followBox}
@@ -119,7 +128,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
                 <mark
                   data-name={name}
                   data-text={value.slice(start, end)}
-                  data-tone={!variables || lookUp(name)?.set ? 'violet' : 'danger'}
+                  data-tone={!variables || !name || lookUp(name)?.set ? 'violet' : 'danger'}
                 />
               </span>
             ))}
@@ -139,9 +148,8 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
           document.body,
         )}
       {offers.length > 0 &&
-        listAt &&
         createPortal(
-          <div role="listbox" id={listId} aria-label="Variables" className={styles.popup} style={below(listAt)}>
+          <div ref={list} role="listbox" id={listId} aria-label="Variables" className={styles.popup}>
             {offers.map((variable, index) => (
               <div
                 key={variable.name}

@@ -58,15 +58,17 @@ test('the example collection is sent, edited, run and changed from outside', asy
     await tab.message.hover({ position: { x: 30, y: 16 } });
     await expect(page.getByRole('tooltip')).toContainText('Friday');
     await tab.message.fill('');
-    await tab.message.pressSequentially('On {{ni');
-    await expect(workspace.options('Variables')).toHaveText([/night.*Friday/]);
+    await tab.message.pressSequentially('On {{night}}, {{hi');
+    await expect(workspace.options('Variables')).toHaveText([/hikers.*2/]);
     await look(lens, 'variables');
     await tab.message.press('Enter');
-    await expect(tab.message).toHaveValue('On {{night}}');
+    await expect(tab.message).toHaveValue('On {{night}}, {{hikers}}');
     await expect(workspace.tabs.getByLabel(/unsaved/i)).toHaveCount(1);
     await page.keyboard.press('ControlOrMeta+S');
     await expect(workspace.tabs.getByLabel(/unsaved/i)).toHaveCount(0);
-    expect(text('1-booking/2-answer.yml')).toBe(before.replace('{{night}}, for {{hikers}}', 'On {{night}}'));
+    expect(text('1-booking/2-answer.yml')).toBe(
+      before.replace('{{night}}, for {{hikers}}', 'On {{night}}, {{hikers}}'),
+    );
   });
 
   await test.step('it passes, also on every interface', async () => {
@@ -83,12 +85,12 @@ test('the example collection is sent, edited, run and changed from outside', asy
   await test.step('an edit from outside appears, and a clash loses neither side', async () => {
     const path = '1-booking/2-answer.yml';
     await item(page, 'Name the night').click();
-    writeFiles(root, { [path]: text(path).replace('On {{night}}', 'Pulled'), 'broken.yml': 'name: x\n  y: z\n' });
+    writeFiles(root, { [path]: text(path).replace(/On .*}}/, 'Pulled'), 'broken.yml': 'name: x\n  y: z\n' });
     await expect(tab.message).toHaveValue('Pulled');
     await expect(item(page, 'broken')).toHaveAttribute('title', /^broken.yml:1: /);
     await tab.message.fill('Mine');
     writeFiles(root, { [path]: text(path).replace('Pulled', 'Theirs') });
-    await expect(page.getByRole('dialog').getByText('Theirs')).toBeVisible();
+    await expect(page.getByRole('dialog').getByText(/Theirs/)).toBeVisible();
     await look(lens, 'clash');
     await tab.button('Keep both').click();
     await expect(workspace.tabs.filter({ hasText: 'Name the night (my edit)' })).toBeVisible();
