@@ -10,7 +10,12 @@ import type { CallPlan } from './call-plan';
 type Kept = Partial<CallRequest> & { stars?: number[] };
 
 /** Keeps how a request was made, with its credentials sealed. Its params are in the recording, unless masked there. */
-export function keepRequest(core: Core, recordingId: string, exchange: number, { request, first }: CallPlan): void {
+export function keepRequest(
+  core: Core,
+  recordingId: string,
+  exchange: number,
+  { request, first }: Pick<CallPlan, 'request' | 'first'>,
+): void {
   const secret = request.allowSecretInMessage && core.secrets.appearsIn(request.params);
   const params = secret && !request.wire ? stringifyJson(first.params, 2) : undefined;
   const kept: Kept = { ...request, params, recordingId: undefined, stars: starRunsIn(request.params) };

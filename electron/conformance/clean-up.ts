@@ -1,12 +1,13 @@
 import { isTerminal } from '../../shared/fold/states';
 import type { PushConfig } from '../../shared/protocol/model';
 import { messageOf } from '../../shared/user-error';
+import { timeLimit } from '../transports/time-limit';
 import { outcomeOf, resultOf } from './answers';
 import { settle } from './own-tasks';
 import type { OwnTask } from './probe';
 import type { Changes, Trial } from './trial';
 
-const CLEAN_UP_MILLISECONDS = 10_000;
+const CLEAN_UP_SECONDS = 10;
 /** A quick task is left to finish, since a cancel that races with its end would test the agent's luck. */
 const LEFT_TO_FINISH = 200;
 
@@ -21,7 +22,7 @@ export async function cleanUp(trial: Trial): Promise<void> {
     const why = await work().catch(messageOf);
     if (why) note(`${what} was left at the agent. ${why}`);
   };
-  trial.signal = AbortSignal.timeout(CLEAN_UP_MILLISECONDS);
+  trial.signal = timeLimit(CLEAN_UP_SECONDS);
 
   for (const call of sent) {
     const { operation, params, changes } = call;

@@ -45,6 +45,8 @@ export interface Check {
   request: CheckRequest;
   agent: Agent;
   card: Card;
+  /** The agent as calls see it, which may be by its extended card. */
+  callable: Agent;
   report: CheckReport;
   timing: Timing;
   stopped: AbortSignal;

@@ -5,6 +5,7 @@ import { excerpt } from '../../shared/format';
 import { ruleOf } from '../../shared/rules/catalogue';
 import { inspectCard, withLegacyCard } from '../agents/inspect-card';
 import type { Core } from '../engine/core';
+import { timeLimit } from '../transports/time-limit';
 import { keepReport } from './check-store';
 import { comparisonRows, EQUIVALENCE, judgeEquivalence } from './compare-bindings';
 import { observeCell, undeclaredCells } from './grid';
@@ -37,8 +38,8 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
   const halt = new AbortController();
   const stopped = AbortSignal.any(signal ? [signal, halt.signal] : [halt.signal]);
   const startedAt = Date.now();
-  const cardLimit = Math.min(Math.ceil((request.timeoutSeconds ?? DEFAULT_PROBE_SECONDS) * 1000), 2 ** 31 - 1);
-  const fetching = { headers: request.headers, signal: AbortSignal.any([stopped, AbortSignal.timeout(cardLimit)]) };
+  const cardLimit = timeLimit(request.timeoutSeconds ?? DEFAULT_PROBE_SECONDS);
+  const fetching = { headers: request.headers, signal: AbortSignal.any([stopped, cardLimit]) };
   const held = await withLegacyCard(core, await core.agents.refresh(request.agent, fetching), fetching);
   const { agent, routes, findings } = await inspectCard(core, held, { signal: fetching.signal });
 
@@ -79,7 +80,8 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     recordingIds: [],
   };
   const card = readCard(agent.card);
-  const check: Check = { core, request, agent, card, report, timing, stopped, taskIds: new Set() };
+  const callable = core.agents.callable(held);
+  const check: Check = { core, request, agent, card, callable, report, timing, stopped, taskIds: new Set() };
   await requireConsentFor(check, targets);
 
   function progressed(): void {

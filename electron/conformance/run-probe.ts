@@ -1,6 +1,7 @@
 import { DEFAULT_PROBE_SECONDS, type ProbeResult } from '../../shared/conformance/check-report';
 import { ruleOf } from '../../shared/rules/catalogue';
 import { UserError } from '../../shared/user-error';
+import { timeLimit } from '../transports/time-limit';
 import { addFinding } from './add-finding';
 import { cleanUp } from './clean-up';
 import { NotTested, type Check, type Probe, type Target } from './probe';
@@ -10,7 +11,6 @@ export const STOPPED = 'The check was stopped.';
 
 /** Refusals that would meet every other probe too, and that the user can put right. */
 const ENDS_THE_CHECK = ['origin-consent', 'secret-in-message', 'masked-secret', 'storage'];
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs a probe within its time limit, cleans up after it, and adds what the passive rules saw to the report. */
 export async function runProbe(check: Check, target: Target, probe: Probe): Promise<Partial<ProbeResult>> {
@@ -18,7 +18,7 @@ export async function runProbe(check: Check, target: Target, probe: Probe): Prom
   if (stopped.aborted || target.blocked) return { verdict: 'not-tested', message: target.blocked ?? STOPPED };
   const seconds = request.timeoutSeconds ?? DEFAULT_PROBE_SECONDS;
   const extra = probe.waitsOnWebhook && request.patient ? timing.webhook : 0;
-  const limit = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000) + extra, LONGEST_TIMER));
+  const limit = timeLimit(seconds + extra / 1000);
   const trial = new Trial(check, target, probe.title, AbortSignal.any([stopped, limit]));
   const start = performance.now();
   let result: Partial<ProbeResult>;

@@ -65,10 +65,13 @@ export class Trial {
     signal.addEventListener('abort', abort);
     const options = { kind: 'check', cached: true, signal: aborter.signal } as const;
     const request = this.requestFor(operation, params, changes);
-    const { exchange, done } = await check.core.calls.start(request, options);
+    const { exchange, done, plan } = await check.core.calls.start(request, options);
     // A command keeps no requests, and the bytes alone would not bring a changed version header back in the window.
     if (changes.headers && !check.core.workspace) {
-      keepRequest(check.core, writer.id, exchange, { ...request, headers: changes.headers });
+      keepRequest(check.core, writer.id, exchange, {
+        first: plan.first,
+        request: { ...request, headers: changes.headers },
+      });
     }
     const sent: Sent = {
       operation,
@@ -127,7 +130,7 @@ export class Trial {
     const hook = await this.check.core.webhook.open(this.check.agent.address, this.writer.id);
     this.hooks.push(hook);
     hook.answer = answer;
-    // Marked as ended, the receiver makes no call of its own about it.
+    // Marked as ended, and with no task noted, it draws no call from the receiver and still listens once deleted.
     await hook.note({ endedAt: Date.now() });
     return hook;
   }
@@ -161,7 +164,7 @@ export class Trial {
   }
 
   private requestFor(operation: Operation, params: JsonObject, changes: Changes): CallRequest {
-    const { agent, request } = this.check;
+    const { callable: agent, request } = this.check;
     const { binding, version, url, tenant = '' } = this.target.endpoint;
     // Only what the card does not give is pinned, so that a saved request follows the card.
     const usual =

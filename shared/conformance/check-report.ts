@@ -124,7 +124,7 @@ export function headline({ status, obstacles, findings }: CheckReport): string {
   return obstacles.length > 0 ? `Incomplete: ${found}` : found.replace(/^n/, 'N');
 }
 
-const OBSERVED_WORDS: Record<Observed, string> = {
+export const OBSERVED_WORDS: Record<Observed, string> = {
   served: 'served',
   'not-served': 'not served',
   unreachable: 'unreachable',

@@ -24,7 +24,10 @@ export async function register(trial: Trial, { id: taskId }: OwnTask, answer?: H
   // A delivery cannot be sent again, so its evidence names the request that asked for it.
   const { exchange } = created.evidence;
   const deliveries = async (): Promise<Delivery[]> =>
-    (await trial.jobs.deliveries(trial.writer.id, hook.id)).map((each) => ({ ...each, evidence: { ...each.evidence, exchange } }));
+    (await trial.jobs.deliveries(trial.writer.id, hook.id)).map((each) => ({
+      ...each,
+      evidence: { ...each.evidence, exchange },
+    }));
   return { key: { taskId, id }, deliveries };
 }
 
