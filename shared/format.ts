@@ -22,6 +22,11 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} m`;
 }
 
+/** The local time of day, to the second. */
+export function formatClock(epochMilliseconds: number): string {
+  return new Date(epochMilliseconds).toTimeString().slice(0, 8);
+}
+
 /** The start of a text, on one line. */
 export function excerpt(text: string, length = 200): string {
   const line = text

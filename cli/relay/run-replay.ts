@@ -1,13 +1,13 @@
 import type { Core } from '../../electron/engine/core';
 import { Replay } from '../../electron/relay/replay';
 import { importTrace } from '../../electron/traces/traces';
-import { formatCount } from '../../shared/format';
-import { labelOf } from '../../shared/relay/matcher';
+import { formatClock, formatCount } from '../../shared/format';
+import { labelOf } from '../../shared/relay/interface-label';
 import type { Pace, ReplayedRequest } from '../../shared/relay/views';
 import { UserError } from '../../shared/user-error';
 import { inert, print, printNote, styled } from '../output';
 import { withScratchCore } from '../traces/with-scratch-core';
-import { announceAndWait, clockTime, IN_WORKER } from './serving';
+import { announceAndWait, IN_WORKER } from './serving';
 
 export interface ReplayOptions {
   port?: number;
@@ -46,5 +46,5 @@ async function ofOneAgent(core: Core, recordingIds: string[], wanted: string | u
 
 function lineFor({ at, name, subject, answer, note }: ReplayedRequest): string {
   const verdict = answer ? inert(note) : `${styled('red', 'unmatched')}: ${inert(note)}`;
-  return `${styled('dim', clockTime(at))} ${styled('bold', inert(name))}${subject && ` “${inert(subject)}”`} → ${verdict}`;
+  return `${styled('dim', formatClock(at))} ${styled('bold', inert(name))}${subject && ` “${inert(subject)}”`} → ${verdict}`;
 }

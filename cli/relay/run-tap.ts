@@ -3,15 +3,15 @@ import { recorderJobs } from '../../electron/recorder/recorder';
 import type { RelayJobs } from '../../electron/relay/relay-jobs';
 import { Tap } from '../../electron/relay/tap';
 import { checkWritable } from '../../electron/traces/write-atomically';
-import { formatCount, formatDuration } from '../../shared/format';
-import { BINDING_LABELS } from '../../shared/protocol/wire';
+import { formatClock, formatCount, formatDuration } from '../../shared/format';
+import { labelOf } from '../../shared/relay/interface-label';
 import type { TappedCall } from '../../shared/relay/views';
 import type { Finding } from '../../shared/rules/finding';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { RequestOptions } from '../options';
 import { findingsJson, inert, print, printFindings, printNote, styled } from '../output';
 import { withCore } from '../with-core';
-import { announceAndWait, clockTime, IN_WORKER } from './serving';
+import { announceAndWait, IN_WORKER } from './serving';
 
 export interface TapOptions extends RequestOptions, AuthOptions {
   port?: number;
@@ -92,16 +92,16 @@ class CallLog {
 }
 
 function lineFor(call: TappedCall): string {
-  const { startedAt, endedAt = startedAt, operation = 'unknown method', binding, version, text, taskId } = call;
+  const { startedAt, endedAt = startedAt, operation = 'unknown method', text, taskId } = call;
   const result = inert([call.state, call.outcome].filter(Boolean).join(', '));
   const details = [
-    `${BINDING_LABELS[binding]} ${version}`,
+    labelOf(call),
     call.events > 1 && formatCount(call.events, 'event'),
     formatDuration(endedAt - startedAt),
     taskId && `task ${taskId}`,
   ];
   return [
-    styled('dim', clockTime(startedAt)),
+    styled('dim', formatClock(startedAt)),
     styled('bold', operation),
     text && `“${inert(text)}”`,
     `→ ${call.failed ? styled('red', result) : result}`,

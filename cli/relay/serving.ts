@@ -19,7 +19,3 @@ export async function announceAndWait(
   for (const warning of warnings) printNote('warning', warning);
   if (!interrupted.aborted) await once(interrupted, 'abort');
 }
-
-export function clockTime(epochMilliseconds: number): string {
-  return new Date(epochMilliseconds).toTimeString().slice(0, 8);
-}

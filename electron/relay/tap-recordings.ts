@@ -47,7 +47,8 @@ export class TapRecordings {
 
   learn(keys: readonly string[], group: Group): void {
     group.usedAt = performance.now();
-    for (const key of keys) {
+    // A late reply must not lead its conversation back to a full recording.
+    for (const key of hasRoom(group) ? keys : []) {
       this.groups.delete(key);
       this.groups.set(key, group);
     }

@@ -49,7 +49,7 @@ export class Tap {
       throw new UserError(`Port ${port} is the agent’s own. Choose another for the tap.`, 'usage');
     }
     // This names no origin to identify to, so the user's client certificate stays out of it.
-    const connection = await core.access.connectionFor(agent.address);
+    const connection = await withProxiesChosen(await core.access.connectionFor(agent.address), agent);
     const tap: Tap = new Tap(core, agent, connection, await startStandIn(port, (visit, url) => tap.serve(visit, url)));
     return tap;
   }
@@ -92,4 +92,21 @@ export class Tap {
     this.passing.delete(passage);
     if (call) this.onCall?.(group.writer.id, exchange.index);
   }
+}
+
+/** The proxy setting is read from the store, and a call must not queue there behind a commit. */
+async function withProxiesChosen(connection: ConnectionOptions, agent: Agent): Promise<ConnectionOptions> {
+  const chosen = new Map<string, Promise<string | undefined> | undefined>();
+  const proxyFor = async (url: URL, binding: 'http' | 'grpc'): Promise<string | undefined> => {
+    const key = `${binding} ${url.origin}`;
+    if (!chosen.has(key)) chosen.set(key, connection.proxyFor?.(url, binding));
+    return chosen.get(key);
+  };
+  await Promise.all([
+    agent.cardUrl && proxyFor(new URL(new URL(agent.cardUrl).origin), 'http'),
+    ...agent.endpoints.map(({ url, binding }) =>
+      proxyFor(new URL(new URL(url).origin), binding === 'grpc' ? 'grpc' : 'http'),
+    ),
+  ]);
+  return { ...connection, proxyFor };
 }

@@ -1,6 +1,7 @@
 import { formatCount } from '../format';
-import { BINDING_LABELS, type Operation } from '../protocol/wire';
+import type { Operation } from '../protocol/wire';
 import type { Subject } from './call-subject';
+import { labelOf } from './interface-label';
 import { interfacesOf, type RecordedCall } from './replay-script';
 import type { Interface } from './views';
 
@@ -25,7 +26,6 @@ interface Conversation {
 const sendsMessage = ({ operation }: { operation: Operation }): boolean => operation.startsWith('Send');
 const changes = ({ operation }: { operation: Operation }): boolean => /^(?:Send|Cancel|Create|Delete)/.test(operation);
 const speaksAlike = (a: Interface, b: Interface): boolean => a.binding === b.binding && a.version === b.version;
-export const labelOf = ({ binding, version }: Interface): string => `${BINDING_LABELS[binding]} ${version}`;
 const listOf = (words: string[]): string => [...new Set(words)].join(', ');
 const unsupported = (reason: string): Match => ({ error: 'UnsupportedOperationError', reason });
 

@@ -24,7 +24,7 @@ export function sequenceOf(given: readonly TappedCall[], truncated: boolean): Se
     const { caller, guessed } = first
       ? { caller: callers.get(first), guessed: first.guessed }
       : choose(tapped, busy, callers);
-    const call = { ...tapped, to, from: caller?.to ?? 0, guessed };
+    const call = { ...tapped, to, from: caller?.to ?? 0, cause: caller && calls.lastIndexOf(caller), guessed };
     calls.push(call);
     callers.set(call, caller);
     if (task && !first) firstOfTask.set(task, call);
@@ -42,8 +42,21 @@ export function sequenceOf(given: readonly TappedCall[], truncated: boolean): Se
   return { lanes, calls, arrows, truncated };
 }
 
-/** The ids by which a call can be followed to others. */
-export function idsOf({ traceId, contextId, taskId, referenceTaskIds }: TappedCall): string[] {
+/** The calls that carry an id, with the other calls about their tasks and all that those set off in other agents. */
+export function relatedTo(id: string, calls: readonly LinkedCall[]): Set<LinkedCall> {
+  const related = new Set<LinkedCall>();
+  const tasks = new Set<string | undefined>();
+  for (const call of calls) {
+    const task = call.taskId && `${call.to} ${call.taskId}`;
+    const caused = call.cause !== undefined && related.has(calls[call.cause]!);
+    if (!caused && !idsOf(call).includes(id) && !tasks.has(task)) continue;
+    related.add(call);
+    if (task) tasks.add(task);
+  }
+  return related;
+}
+
+function idsOf({ traceId, contextId, taskId, referenceTaskIds }: TappedCall): string[] {
   return [traceId, contextId, taskId, ...referenceTaskIds].flatMap((id) => id || []);
 }
 

@@ -75,6 +75,8 @@ export interface LinkedCall extends TappedCall {
   /** Positions in `Sequence.lanes`. Lane 0 stands for every client that is not a tapped agent. */
   from: number;
   to: number;
+  /** The position in `Sequence.calls` of the call that its caller was at work on. */
+  cause?: number;
   /** Several tapped agents were at work under its ids, so `from` is the likeliest. */
   guessed: boolean;
 }

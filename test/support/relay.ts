@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
+import { Tap } from '../../electron/relay/tap';
 import { startCli } from './cli';
+import { closing, testCore } from './core';
 
 /** Starts `tap` or `replay` on a free port. With --json, `stop` gives what it prints at the end. */
 export async function startServing(args: string[], options?: Parameters<typeof startCli>[1]) {
@@ -15,4 +17,17 @@ export async function startServing(args: string[], options?: Parameters<typeof s
       return args.includes('--json') ? JSON.parse(stdout.slice(url.length)) : { stdout, stderr };
     },
   };
+}
+
+/** A tap in this process. `recorded` waits until that many calls have ended and are stored, and lists history. */
+export async function tapOn(address: string, core = testCore()) {
+  const tap = closing(await Tap.start(core, await core.agents.resolve(address)));
+  const calls: string[] = [];
+  tap.onCall = (recordingId) => calls.push(recordingId);
+  async function recorded(count = 1) {
+    await expect.poll(() => calls.length, { timeout: 20_000 }).toBeGreaterThanOrEqual(count);
+    for (const id of calls) await core.recordings.working(id)?.flush();
+    return (await core.recorder.list({ offset: 0, limit: 100 })).items.reverse();
+  }
+  return { core, recorded, url: tap.status.url, status: tap.status };
 }
