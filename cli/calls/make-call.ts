@@ -36,6 +36,8 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     const outcome = await core.recorder.outcome(recordingId, exchange);
     if (options.json) print(await core.recorder.outcomeJson(recordingId, exchange));
     else printOutcome(outcome, address);
+    // Not every cause of exit 1 is an `error` in the object.
+    if (options.json && outcome.problem && !outcome.error) printNote('error', outcome.problem.message);
     if (outcome.problem || outcome.findings[0]) await (await import('./print-diagnosis')).printDiagnosis(core, call);
     process.exitCode = outcome.ok ? 0 : 1;
   }

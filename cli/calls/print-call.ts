@@ -31,6 +31,8 @@ export async function printTranscript(core: Core, { recordingId, plan, done }: S
     }));
   // A failure shows in the last call, which is awaited.
   const unsubscribe = core.on('recordingChanged', () => void catchUp().catch(() => {}));
+  // A reader such as `head` has gone, and the task may never end.
+  process.stdout.once('error', () => core.calls.stop(recordingId));
   await done.finally(unsubscribe);
   await catchUp();
   printer.endLine();

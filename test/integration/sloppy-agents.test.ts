@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { card03 } from '../support/cards';
-import { runCli } from '../support/cli';
+import { runCli, startCli } from '../support/cli';
 import { callAgent, closing, testCore } from '../support/core';
 import { artifact, chunk, status, task } from '../support/payloads';
 import { startScriptedAgent, type ScriptedCall } from '../support/scripted-agent';
@@ -106,6 +106,27 @@ test('large response headers are read, and an unasked 100 Continue is named', as
 });
 
 describe('the command line', () => {
+  test('says why it exits 1 when the JSON object holds no error', async () => {
+    const { url } = closing(await startScriptedAgent(({ events, end }) => (events(task('working')), end())));
+    const { status: exit, stderr } = await runCli(['send', url, 'hi', '--json']);
+    expect([exit, stderr]).toEqual([1, expect.stringContaining('closed the stream while the task was still working')]);
+  });
+
+  test('hangs up on an endless stream once its reader has gone', async () => {
+    const server = closing(await startScriptedAgent(({ events }) => events(task('working'))));
+    const { child, printed, finished } = startCli(['send', server.url, 'hi']);
+    await printed(/working/);
+    child.stdout.destroy();
+    server.calls[0]!.events(chunk('more'));
+    expect((await finished).status).toBe(1);
+  });
+
+  test('names the time limit when a card does not come', async () => {
+    const { url } = closing(await startScriptedAgent(() => {}));
+    const { json } = await runCli(['card', `${url}/silent.json`, '--timeout', '0.2', '--json']);
+    expect(json.error).toEqual({ name: 'TimeoutError', message: expect.stringContaining('time limit of 0.2 s') });
+  });
+
   test.each([
     [['--binding', 'smoke'], /Allowed choices/],
     [['--file', 'absent.txt'], /^absent.txt cannot be read: there is no such file/],
