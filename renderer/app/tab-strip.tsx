@@ -29,7 +29,12 @@ export function TabStrip(): ReactNode {
   useAgents((state) => state.agents);
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    document.getElementById(`tab-${activeId}`)?.scrollIntoView({ inline: 'nearest', block: 'nearest' });
+    // It reports once at the start, too.
+    const observer = new ResizeObserver(() =>
+      document.getElementById(`tab-${activeId}`)?.scrollIntoView({ inline: 'nearest', block: 'nearest' }),
+    );
+    observer.observe(list.current!);
+    return () => observer.disconnect();
   }, [activeId]);
 
   function onKeyDown(event: KeyboardEvent): void {

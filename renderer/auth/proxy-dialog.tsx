@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type FormEvent, type ReactNode } from 'react';
 import type { ProxySetting } from '../../shared/auth/sign-in';
 import { host } from '../host/host';
 import { Button, Dialog, Field, Select, showDialog } from '../ui';
@@ -16,8 +16,10 @@ function ProxyDialog({ saved, close }: { saved: ProxySetting; close(): void }): 
   const [draft, setDraft] = useState({ url: '', bypass: '', ...saved });
   const action = useAction();
   const { mode, url, bypass } = draft;
-  const save = (): void =>
+  function save(event: FormEvent): void {
+    event.preventDefault();
     action.run(() => host.engine.auth.setProxy(mode === 'manual' ? { mode, url, bypass } : { mode }).then(close));
+  }
   return (
     <Dialog
       title="Proxy"
@@ -25,13 +27,13 @@ function ProxyDialog({ saved, close }: { saved: ProxySetting; close(): void }): 
       footer={
         <>
           <Button onClick={close}>Cancel</Button>
-          <Button variant="primary" onClick={save}>
+          <Button variant="primary" type="submit" form="proxy-form">
             Save
           </Button>
         </>
       }
     >
-      <div className={styles.form}>
+      <form id="proxy-form" className={styles.form} onSubmit={save}>
         <Field
           label="For every agent and binding"
           hint={mode === 'system' && 'HTTPS_PROXY, HTTP_PROXY and NO_PROXY come first.'}
@@ -55,7 +57,7 @@ function ProxyDialog({ saved, close }: { saved: ProxySetting; close(): void }): 
           </>
         )}
         {action.failure}
-      </div>
+      </form>
     </Dialog>
   );
 }

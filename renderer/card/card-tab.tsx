@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { CardReport, CardView } from '../../shared/card/card-report';
 import { comparable } from '../../shared/card/diff-cards';
 import { readCard } from '../../shared/card/read-card';
@@ -16,7 +16,12 @@ import { DiffPane, layOut, SourcePane } from './source-pane';
 import { useCardView } from './use-card-view';
 import styles from './card.module.css';
 
-const ROOM_FOR_SOURCE = 1150;
+const NO_ROOM_FOR_SOURCE = matchMedia('(width < 1150px)');
+
+function onRoomChange(listener: () => void): () => void {
+  NO_ROOM_FOR_SOURCE.addEventListener('change', listener);
+  return () => NO_ROOM_FOR_SOURCE.removeEventListener('change', listener);
+}
 
 export default function CardTab({ tab }: { tab: Tab<CardTabData> }): ReactNode {
   const { data, error } = useCardView(tab.data.address);
@@ -44,8 +49,8 @@ function useCheckedDraft(
 }
 
 function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): ReactNode {
-  const [narrow] = useState(() => window.innerWidth < ROOM_FOR_SOURCE);
-  const { address, draft, hideSource = narrow } = tab.data;
+  const narrow = useSyncExternalStore(onRoomChange, () => NO_ROOM_FOR_SOURCE.matches);
+  const { address, draft, hideSource = narrow && draft === undefined } = tab.data;
   const change = (patch: Partial<CardTabData>): void => updateTab<CardTabData>(tab.id, patch);
   const [reveal, setReveal] = useState<{ pointer: string }>();
   const [other, setOther] = useState<Baseline>();
@@ -101,12 +106,10 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
         sourceShown={!hideSource}
         toggleSource={() => change({ hideSource: !hideSource })}
       />
-      {hideSource ? (
-        page
-      ) : (
-        <Split id="card" size="58%" min={[380, 240]}>
-          {page}
-          {diff ? (
+      <Split id="card" size="58%" min={[380, 240]}>
+        {page}
+        {!hideSource &&
+          (diff ? (
             <DiffPane
               diff={diff}
               title={section === 'extended' ? 'Public → extended' : `${baseline!.name} → this card`}
@@ -121,9 +124,8 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
               onChange={(value) => change({ draft: value === original ? undefined : value })}
               onRevert={() => change({ draft: undefined })}
             />
-          )}
-        </Split>
-      )}
+          ))}
+      </Split>
     </div>
   );
 }

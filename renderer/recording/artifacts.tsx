@@ -101,7 +101,7 @@ function Ledger({ artifact }: { artifact: ArtifactView }): ReactNode {
   return (
     <>
       <span className="muted">
-        {chunks > 0 ? formatCount(chunks, 'chunk') : 'Whole'} by {sources.join(' and ')}
+        {chunks > 1 ? formatCount(chunks, 'chunk') : 'In one piece'} by {sources.join(' and ')}
       </span>
       {chunks > 1 && (
         <Badge tone={finished ? 'success' : 'neutral'}>{finished ? 'last chunk seen' : 'no last chunk'}</Badge>

@@ -1,5 +1,5 @@
 import { Bot, Crosshair, MessagesSquare, User } from 'lucide-react';
-import { memo, useState, type ReactNode } from 'react';
+import { memo, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import type { Page } from '../../shared/api/recordings';
 import { formatCount } from '../../shared/format';
 import type { Turn } from '../../shared/recording/views';
@@ -29,14 +29,11 @@ const CARRIERS: Record<Turn['carrier'], string> = {
   history: "from the task's history",
 };
 
-/** The page that ends `back` turns before the last. */
-async function pullTurns(recordingId: string, back: number): Promise<Page<Turn> & { offset: number }> {
-  const first = await host.engine.recordings.conversation({ recordingId, offset: 0, limit: PAGE });
-  const offset = Math.max(0, first.total - back - PAGE);
-  return {
-    ...(offset === 0 ? first : await host.engine.recordings.conversation({ recordingId, offset, limit: PAGE })),
-    offset,
-  };
+/** The page that ends before the turn `end`, or else the latest. */
+async function pullTurns(recordingId: string, end?: number): Promise<Page<Turn> & { offset: number; end?: number }> {
+  const last = end ?? (await host.engine.recordings.conversation({ recordingId, offset: 0, limit: 0 })).total;
+  const offset = Math.max(0, last - PAGE);
+  return { ...(await host.engine.recordings.conversation({ recordingId, offset, limit: last - offset })), offset, end };
 }
 
 export const Conversation = memo(function Conversation({
@@ -46,12 +43,18 @@ export const Conversation = memo(function Conversation({
   recordingId: string;
   store: PaneStore;
 }): ReactNode {
-  const [back, setBack] = useState(0);
+  const [place, setPlace] = useState<{ end?: number; forward?: boolean }>({});
+  const scroller = useRef<HTMLDivElement>(null);
   const { data, error } = usePull(
-    [recordingId, back],
-    () => pullTurns(recordingId, back),
+    [recordingId, place.end],
+    () => pullTurns(recordingId, place.end),
     whenRecorded(recordingId, { keep: true, every: 45 }),
   );
+  // Reading goes on from the edge by which the page was entered. In a reversed column, 0 is the end.
+  const arrived = data?.end === place.end;
+  useLayoutEffect(() => {
+    if (arrived) scroller.current?.scrollTo(0, place.forward ? -scroller.current.scrollHeight : 0);
+  }, [arrived, place]);
   if (!data) return <Pending error={error} />;
   if (data.total === 0)
     return (
@@ -65,10 +68,16 @@ export const Conversation = memo(function Conversation({
     other === recordingId ? showEvent(store, event) : openRecordingTab(other, { focusEvent: event });
   let taskId: string | undefined;
   return (
-    <div role="group" aria-label="Conversation" tabIndex={0} className={classes('scroll', styles.scroller)}>
+    <div
+      ref={scroller}
+      role="group"
+      aria-label="Conversation"
+      tabIndex={0}
+      className={classes('scroll', styles.scroller)}
+    >
       <div className={styles.turns}>
         {data.offset > 0 && (
-          <Button size="small" onClick={() => setBack(back + PAGE)}>
+          <Button size="small" onClick={() => setPlace({ end: data.offset })}>
             {formatCount(data.offset, 'earlier turn')}
           </Button>
         )}
@@ -78,7 +87,10 @@ export const Conversation = memo(function Conversation({
           return <TurnView key={data.offset + index} turn={turn} newTask={newTask} onShow={show} />;
         })}
         {later > 0 && (
-          <Button size="small" onClick={() => setBack(Math.max(0, back - PAGE))}>
+          <Button
+            size="small"
+            onClick={() => setPlace({ end: later > PAGE ? data.total - later + PAGE : undefined, forward: true })}
+          >
             {formatCount(later, 'later turn')}
           </Button>
         )}

@@ -48,6 +48,16 @@ function menuOf(agent: Agent): MenuItem[] {
   ];
 }
 
+/** The end of an address, where those of two namesakes mostly differ. */
+function shortAddress(address: string): string {
+  const place = address.replace(/^\w+:\/\/(localhost|127\.0\.0\.1)?/, '').replace(/(\/\.well-known\/.*|\.json)$/, '');
+  return place.length > 12 ? `…${place.slice(-11)}` : place;
+}
+
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 export function AgentList(): ReactNode {
   const { agents, current } = useAgents();
   if (agents.length === 0) return <p className={styles.empty}>None connected yet.</p>;
@@ -59,7 +69,11 @@ export function AgentList(): ReactNode {
         const items = menuOf(agent);
         return (
           <ContextMenu key={agent.address} items={items}>
-            <li className={styles.agent} aria-current={agent.address === current}>
+            <li
+              ref={agent.address === current ? reveal : undefined}
+              className={styles.agent}
+              aria-current={agent.address === current}
+            >
               <button
                 type="button"
                 className={styles.agentName}
@@ -70,11 +84,7 @@ export function AgentList(): ReactNode {
                 <span className="truncate">
                   <UntrustedText text={agent.name} />
                 </span>
-                {namesake && (
-                  <span className="truncate muted">
-                    {agent.address.replace(/^\w+:\/\/(localhost|127\.0\.0\.1)?/, '')}
-                  </span>
-                )}
+                {namesake && <span className={styles.place}>{shortAddress(agent.address)}</span>}
               </button>
               {version && (
                 <Badge className={styles.version} title={`A2A ${version}`}>

@@ -1,8 +1,8 @@
 export const IS_MAC = navigator.userAgent.includes('Mac');
 
 const SYMBOLS: Record<string, string> = IS_MAC
-  ? { Mod: '⌘', Ctrl: '⌃', Shift: '⇧', Alt: '⌥', Enter: '↵' }
-  : { Mod: 'Ctrl', Enter: '↵' };
+  ? { Mod: '⌘', Ctrl: '⌃', Shift: '⇧', Alt: '⌥', Enter: '↵', Escape: 'Esc' }
+  : { Mod: 'Ctrl', Enter: '↵', Escape: 'Esc' };
 
 /** A shortcut is written like `Mod+Shift+K`, where Mod is Command on macOS and Control elsewhere. */
 export function formatShortcut(shortcut: string): string {

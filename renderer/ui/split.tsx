@@ -16,7 +16,7 @@ interface SplitProps {
   size?: number | string;
   /** The least pixels for each pane. */
   min?: [number, number];
-  /** The first pane is left out while it is false. */
+  /** A pane is left out while it is false, and the other keeps its state. */
   children: [ReactNode, ReactNode];
 }
 
@@ -27,7 +27,7 @@ export function Split({
   min = [120, 120],
   children,
 }: SplitProps): ReactNode {
-  const both = children[0] !== false;
+  const both = !children.includes(false);
   return (
     <Group
       orientation={direction}
@@ -35,22 +35,22 @@ export function Split({
       defaultLayout={both ? useLayouts.getState()[id] : undefined}
       onLayoutChanged={(layout, { isUserInteraction }) => isUserInteraction && useLayouts.setState({ [id]: layout })}
     >
-      {both && (
-        <>
-          <Panel
-            id={`${id}-first`}
-            defaultSize={size}
-            minSize={min[0]}
-            groupResizeBehavior={typeof size === 'number' ? 'preserve-pixel-size' : undefined}
-          >
-            <div className="fill">{children[0]}</div>
-          </Panel>
-          <Separator aria-label={`Resize ${id}`} className={styles.separator} />
-        </>
+      {children[0] !== false && (
+        <Panel
+          id={`${id}-first`}
+          defaultSize={size}
+          minSize={min[0]}
+          groupResizeBehavior={typeof size === 'number' ? 'preserve-pixel-size' : undefined}
+        >
+          <div className="fill">{children[0]}</div>
+        </Panel>
       )}
-      <Panel id={`${id}-second`} minSize={min[1]}>
-        <div className="fill">{children[1]}</div>
-      </Panel>
+      {both && <Separator aria-label={`Resize ${id}`} className={styles.separator} />}
+      {children[1] !== false && (
+        <Panel id={`${id}-second`} minSize={min[1]}>
+          <div className="fill">{children[1]}</div>
+        </Panel>
+      )}
     </Group>
   );
 }

@@ -1,4 +1,7 @@
 import type { RequestHandler } from 'express';
+import { ComposerPage } from '../support/composer-page';
+import * as payloads from '../support/payloads';
+import { startScriptedAgent } from '../support/scripted-agent';
 import { startSdkAgent } from '../support/sdk-agent';
 import { expect, test } from '../support/window';
 import { Workspace } from '../support/workspace';
@@ -19,6 +22,7 @@ const STREAMS: Record<string, string> = {
 };
 
 const faults: RequestHandler = (request, response, next) => {
+  if (request.path.startsWith('/silent')) return;
   const { method, params, id } = request.body ?? {};
   if (request.path.startsWith('/portal'))
     return void response.type('html').send('<!doctype html><title>Sign in</title>');
@@ -94,10 +98,66 @@ test('loose addresses work, and each failure gets a sentence that names its caus
     await expect(app.events.filter({ hasText: 'request' })).toHaveText([/unfinished/, /GetTask/]);
   });
 
+  await test.step('Stop gives up a call that still waits for the card', async () => {
+    await app.run('New request');
+    await app.choose(/^Agent:/, 'An address without a card…');
+    await lens.page.getByRole('textbox', { name: 'Address', exact: true }).fill(`${agent.url}/silent`);
+    await app.message.fill('hello');
+    await app.button('Send').click();
+    await app.button('Stop').click();
+    await expect(app.button('Send')).toHaveAttribute('aria-busy', 'false');
+    await expect(app.recording).toContainText('Nothing sent yet');
+    await expect(alert).toHaveCount(0);
+    await app.run('Close tab');
+  });
+
   await agent.close();
   await app.message.fill('Anyone there?');
   await app.button('Send').click();
   await expect(alert.first()).toContainText('refused');
   await expect(app.message).toHaveValue('Anyone there?');
   await prefixed.close();
+
+  const history = Array.from({ length: 70 }, (_, turn) => payloads.agentMessage(`Turn ${turn}.`));
+  const endless = await startScriptedAgent((call) =>
+    call.events(payloads.task('working', { history }), payloads.chunk('First'), payloads.chunk('Second', {}, 'more')),
+  );
+  await test.step('a tenant is sent, and a stream without end is left on time or after an event', async () => {
+    const tab = new ComposerPage(lens.page);
+    await tab.connect(endless.url);
+    await tab.message.fill('go on');
+    await tab.section('Options');
+    await tab.box('Tenant').fill('north');
+    await tab.box('Timeout in seconds').fill('2');
+    await tab.send();
+    await expect(alert).toContainText('time limit of 2 s');
+    await app.view('Wire');
+    await expect(app.recording).toContainText('"tenant":"north"');
+    await app.view('Timeline');
+
+    await tab.box('Timeout in seconds').clear();
+    await tab.box('Hang up after event').fill('1');
+    await tab.send();
+    await expect(app.events.last()).toContainText(/closed.*by the client/);
+    await endless.calls[1]!.closed;
+  });
+
+  await test.step('a long conversation is read page by page', async () => {
+    const turns = app.recording.getByRole('article');
+    await app.view('Conversation');
+    await expect(turns).toHaveCount(30);
+    await expect(turns.last()).toBeInViewport();
+    const earlier = app.recording.getByRole('button', { name: /earlier turns?$/ });
+    await earlier.click();
+    await expect(turns.filter({ hasText: 'Turn 30.' })).toHaveCount(1);
+    await expect(turns.last()).toBeInViewport();
+    await earlier.click();
+    await expect(earlier).toBeHidden();
+    await expect(turns.filter({ hasText: 'Turn 0.' })).toHaveCount(1);
+    await expect(turns.filter({ hasText: 'Turn 25.' })).toHaveCount(0);
+    await app.recording.getByRole('button', { name: /later turns$/ }).click();
+    await expect(turns.filter({ hasText: 'Turn 30.' })).toHaveCount(1);
+    await expect(turns.first()).toBeInViewport();
+  });
+  await endless.close();
 });

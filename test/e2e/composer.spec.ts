@@ -81,12 +81,26 @@ test('a conversation: a question, its answer after a restart, the same context, 
   await lens.screenshots('composer-auth-required');
   await tab.button('Open Auth').click();
   await expect(tab.composer.getByRole('tab', { name: /^Auth/ })).toHaveAttribute('aria-selected', 'true');
+  await tab.section('Headers');
+  await tab.button('Show the question').click();
+  await expect(tab.composer).toContainText('The agent needs credentials');
 
   await test.step('a line of history carries on in its own context', async () => {
     await lens.page.getByRole('option', { name: /\bask\b/ }).click();
     await expect(tab.composer).toContainText(`Stays in context ${contextId.slice(0, 8)}`);
     await sent(7, tab.send('one more'));
     expect(lastMessage()).toMatchObject({ contextId, parts: [{ text: 'one more' }] });
+  });
+
+  await test.step('a recorded request is edited and sent again', async () => {
+    await expect(tab.recording).toContainText('one more');
+    await tab.recording.getByRole('tab', { name: 'Wire' }).click();
+    await tab.button('Edit and resend').click();
+    await expect(tab.recording).toContainText('Nothing sent yet');
+    await expect(tab.message).toHaveValue('one more');
+    await sent(8, tab.send('one less'));
+    expect(lastMessage()).toMatchObject({ contextId, parts: [{ text: 'one less' }] });
+    expect(lastMessage().messageId).not.toBe(calls[6]!.body.params.message.messageId);
   });
 });
 

@@ -1,6 +1,10 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
 import { seriousViolations } from '../support/accessibility';
 import { ComposerPage } from '../support/composer-page';
+import { status, task } from '../support/payloads';
+import { startScriptedAgent } from '../support/scripted-agent';
 import { expect, test } from '../support/window';
 import { Workspace } from '../support/workspace';
 
@@ -10,9 +14,7 @@ test.beforeEach(async () => {
 });
 test.afterEach(() => demo.close());
 
-test('every operation works from its form, in 1.0 and 0.3, and one message goes to every interface', async ({
-  lens,
-}) => {
+test('every operation works from its form, on every binding in 1.0 and 0.3', async ({ lens }) => {
   const tab = new ComposerPage(lens.page);
   const rows = tab.recording.getByRole('option');
   await tab.connect(demo.url);
@@ -32,15 +34,14 @@ test('every operation works from its form, in 1.0 and 0.3, and one message goes 
     await expect(tab.recording.getByRole('tabpanel', { name: 'Preview' })).toContainText(text);
   }
 
-  for (const version of ['1.0', '0.3']) {
-    for (const binding of ['gRPC', 'HTTP+JSON', 'JSON-RPC']) {
-      await tab.pick(/^Interface:/, `${binding} · ${version}`);
-      await call(binding === 'HTTP+JSON' ? 'SendMessage' : 'SendStreamingMessage', { Message: 'hello' });
-      await expect(tab.recording.getByRole('list', { name: 'Timing and counts' })).toContainText(
-        `${binding} ${version}`,
-      );
-      await expect(tab.state).toHaveText('completed');
-    }
+  const interfaces = ['1.0', '0.3'].flatMap((version) =>
+    ['gRPC', 'HTTP+JSON', 'JSON-RPC'].map((binding) => ({ binding, version })),
+  );
+  for (const [index, { binding, version }] of interfaces.entries()) {
+    await tab.pick(/^Interface:/, `${binding} · ${version}`);
+    await call(binding === 'HTTP+JSON' ? 'SendMessage' : 'SendStreamingMessage', { Message: 'hello' });
+    await expect(tab.recording.getByRole('list', { name: 'Timing and counts' })).toContainText(`${binding} ${version}`);
+    await expect(tab.state).toHaveText('completed');
 
     await tab.send('ask');
     await expect(tab.state).toHaveText('input required');
@@ -49,16 +50,16 @@ test('every operation works from its form, in 1.0 and 0.3, and one message goes 
     await expect(tab.box('Task id')).toHaveValue(taskId);
     await expect(rows.filter({ hasText: 'Which night' })).toHaveCount(2);
 
-    const config = { 'Config id': `hook-${version}` };
+    const config = { 'Config id': `hook-${index}` };
     await call('CreateTaskPushNotificationConfig', { ...config, 'Webhook URL': `${demo.url}/unused-hook` });
     await expectResult('CreateTaskPushNotificationConfig', 'unused-hook');
-    if (version === '1.0') await lens.screenshots('composer-push-config');
+    if (index === 0) await lens.screenshots('composer-push-config');
     await call('GetTaskPushNotificationConfig', config);
     await expectResult('GetTaskPushNotificationConfig', 'unused-hook');
     await call('ListTaskPushNotificationConfigs');
     await expectResult('ListTaskPushNotificationConfigs', 'unused-hook');
     await call('DeleteTaskPushNotificationConfig', config);
-    await expectResult('DeleteTaskPushNotificationConfig', /null|\{/);
+    await expectResult('DeleteTaskPushNotificationConfig', /null|\{|deleted/);
 
     await call('SubscribeToTask');
     await expect(rows.filter({ hasText: 'SubscribeToTask' })).toBeVisible();
@@ -66,7 +67,7 @@ test('every operation works from its form, in 1.0 and 0.3, and one message goes 
     await expect(tab.state).toHaveText('canceled');
 
     await call('ListTasks');
-    if (version === '1.0') await expectResult('ListTasks', 'tasks: [4 items]');
+    if (version === '1.0') await expectResult('ListTasks', `tasks: [${2 * index + 2} items]`);
     else await expect(tab.refusal).toContainText(/0\.3/);
     await call('GetExtendedAgentCard');
     await expectResult('GetExtendedAgentCard', 'Demo Trail Guide');
@@ -216,4 +217,67 @@ test('push mode and polling follow a task, and the receiver’s panel rules its 
   await tab.button('Close').click();
   await tab.recording.getByRole('tab', { name: 'Wire' }).click();
   await expect(tab.recording).toContainText('DeleteTaskPushNotificationConfig');
+
+  const agent = await startScriptedAgent((call) => {
+    if (call.operation === 'SendStreamingMessage') call.events(task('working'));
+    else call.result(call.operation === 'GetTask' ? task('working').task : { ...call.params, id: 'second' });
+  });
+  const rows = tab.recording.getByRole('option');
+  function deliver({ url, token }: { url: string; token: string }, body: object, signal?: AbortSignal) {
+    const headers = { 'content-type': 'application/a2a+json', 'x-a2a-notification-token': token };
+    return fetch(url, { method: 'POST', headers, body: JSON.stringify(body), signal });
+  }
+
+  await test.step('beside a stream, deliveries that stall, repeat or lack the secret are marked', async () => {
+    await tab.connect(agent.url);
+    await sendIn('Stream and push', 'both');
+    await expect(tab.state).toHaveText('working');
+    const hook = agent.calls[0]!.params.configuration.taskPushNotificationConfig;
+    const update = status('working', 'Checking the ford', { timestamp: '2030-01-01T00:00:00Z' });
+    const patience = new AbortController();
+    const stalled = deliver(hook, update, patience.signal).catch((error: Error) => error.name);
+    await new Workspace(page).view('Timeline');
+    await expect(from('push')).toBeVisible();
+    patience.abort();
+    expect(await stalled).toBe('AbortError');
+    await expect(rows.filter({ hasText: 'never answered' })).toBeVisible();
+
+    await receiver.click();
+    await tab.choose('Answer each notification with', '200 OK');
+    await expect(page.getByRole('dialog')).not.toContainText('stalling');
+    await tab.button('Close').click();
+    expect((await deliver(hook, update)).status).toBe(200);
+    await rows.filter({ hasText: 'duplicate' }).click();
+    await expect(tab.recording).toContainText('repeats an earlier one');
+    expect((await deliver({ ...hook, token: 'another' }, status('completed'))).status).toBe(401);
+    await rows.filter({ hasText: 'refused' }).click();
+    await expect(tab.recording).toContainText('changed no task');
+    await expect(tab.state).toHaveText('working');
+    await lens.screenshots('push-marks');
+    expect(await seriousViolations(page)).toEqual([]);
+  });
+
+  await test.step('the Create form registers the receiver at its new port and public URL', async () => {
+    const taken = createServer();
+    await once(taken.listen(0, '127.0.0.1'), 'listening');
+    const { port } = taken.address() as AddressInfo;
+    await receiver.click();
+    await tab.box('Port').fill(String(port));
+    await tab.button('Apply').click();
+    await expect(page.getByRole('dialog').getByRole('alert').first()).toContainText(`port ${port}`);
+    await once(taken.close(), 'close');
+    await tab.box('Public URL').fill(`http://localhost:${port}`);
+    await tab.button('Apply').click();
+    await expect(page.getByRole('dialog')).toContainText(`127.0.0.1:${port}`);
+    await tab.button('Close').click();
+
+    await tab.choose('Operation', 'CreateTaskPushNotificationConfig');
+    await page.getByRole('switch', { name: 'Receive the notifications here' }).setChecked(true);
+    await tab.send();
+    await expect(rows.filter({ hasText: `http://localhost:${port}/hook/` })).toBeVisible();
+    const { params } = agent.calls.find(({ operation }) => operation === 'CreateTaskPushNotificationConfig')!;
+    expect((await deliver(params, status('input-required', 'Which bank?'))).status).toBe(200);
+    await expect(tab.state).toHaveText('input required');
+  });
+  await agent.close();
 });

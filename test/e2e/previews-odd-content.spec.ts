@@ -24,6 +24,9 @@ const ODD = {
   'bad pdf': file('%PDF-1.7\nand no more', 'application/pdf'),
   'bad json': file('{\n"km": NaN }', 'application/json'),
   hidden: { text: `["${HIDDEN}"]` },
+  notes: file(`Open[^1]\n\n|stop|\n|-|\n${'|Larch Hut|\n'.repeat(120)}\n[^1]: In June\n`, 'text/markdown'),
+  'long page': file(`${'<p>Step</p>'.repeat(3000)}<h1>The end</h1>`, 'text/html'),
+  'huge page': file('<p>Step</p>'.repeat(100_000), 'text/html'),
   long: file(`${'x '.repeat(1_000_000)}the end`, 'text/plain'),
 };
 
@@ -176,6 +179,26 @@ test('previews grow with their chunks, explain odd content, and never make a req
       }
       await driver.viewAs('HTML page');
       await expect(preview.frameLocator('iframe').locator('body')).toContainText('a⟦RLO⟧b⟦hidden: hi⟧');
+
+      await driver.open('notes');
+      await preview.getByRole('button', { name: 'Enlarge' }).click();
+      const enlarged = page.getByRole('dialog', { name: 'Enlarged preview' });
+      await expect(enlarged.locator('sup').first()).toHaveText('1');
+      await expect.poll(() => enlarged.locator('table').count()).toBeGreaterThan(1);
+      await expect(enlarged.getByRole('columnheader')).toHaveCount(1);
+      await enlarged.getByRole('group', { name: 'Markdown' }).press('End');
+      await expect(enlarged.getByRole('note')).toContainText('In June');
+      await page.keyboard.press('Escape');
+      await expect(preview.getByRole('button', { name: 'Enlarge' })).toBeFocused();
+
+      await driver.open('long page');
+      await expect(preview.frameLocator('iframe').locator('p').first()).toBeVisible();
+      await expect(preview.frameLocator('iframe').locator('h1')).toHaveCount(0);
+      await preview.getByRole('button', { name: 'Show all' }).click();
+      await expect(preview.frameLocator('iframe').locator('h1')).toHaveText('The end');
+      await driver.open('huge page');
+      await expect(preview).toContainText('The HTML page viewer takes files up to 1.0 MB.');
+      await expect(preview).toHaveAttribute('data-view', 'source');
 
       await driver.open('long');
       const text = preview.getByRole('group', { name: 'Plain text' });

@@ -1,8 +1,10 @@
 import type { Page } from '@playwright/test';
 import { seriousViolations } from '../support/accessibility';
 import { generateCertificates, PASSPHRASE } from '../support/certificates';
+import { ComposerPage } from '../support/composer-page';
 import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
 import { browse, DESKTOP_CLIENT, startIdentityProvider } from '../support/identity-provider';
+import { PROXY_PASSWORD, startProxy } from '../support/proxy';
 import { startSdkAgent } from '../support/sdk-agent';
 import { searchFolder } from '../support/search-folder';
 import { NO_SECRET_SERVICE, startSecretService } from '../support/secret-service';
@@ -88,6 +90,12 @@ test.describe('without a keychain', () => {
       clientCa: certificates.read('ca.pem'),
     };
     const plain = await startSdkAgent();
+    const proxy = await startProxy();
+    const extensions = [{ uri: 'urn:example:moon', required: true }];
+    const secure = await startSdkAgent({
+      tls: { ...tls, clientCa: undefined },
+      card: { capabilities: { extensions } },
+    });
     const card = {
       supportedInterfaces: [{ url: plain.addresses.rest, protocolBinding: 'HTTP+JSON', protocolVersion: '1.0' }],
     };
@@ -128,9 +136,35 @@ test.describe('without a keychain', () => {
       await page.getByRole('tab', { name: /^Wire/ }).last().click();
       await button(page, 'Reveal').click();
       await expect(page.getByRole('dialog')).toContainText(KEY);
-      expect(searchFolder(lens.home, [KEY, PASSPHRASE])).toEqual([]);
+      await page.keyboard.press('Escape');
+
+      await test.step('gRPC over TLS, with a CA of its own and through a proxy', async () => {
+        const workspace = new Workspace(page);
+        await workspace.connect(secure.url);
+        await button(page, 'Certificates…').click();
+        const choosingCa = page.waitForEvent('filechooser');
+        await button(page, 'Trust a CA…').click();
+        await (await choosingCa).setFiles(certificates.path('ca.pem'));
+        await expect(page.getByRole('region', { name: 'Server certificate' })).toContainText('Lens-test-CA');
+        await button(page, 'Proxy…').click();
+        await new ComposerPage(page).choose('For every agent and binding', 'This proxy');
+        await page.getByLabel('Proxy URL').fill(proxy.url);
+        await lens.screenshots('proxy');
+        await page.getByLabel('Proxy URL').press('Enter');
+        await button(page, 'Connect again').click();
+        await expect(workspace.message).toHaveValue('');
+        await workspace.choose(/^Interface:/, 'gRPC · 1.0');
+        await workspace.send('hello', 'completed');
+        expect(proxy.passed).toContain(`CONNECT ${new URL(secure.addresses.grpc).host}`);
+        await workspace.view('Wire');
+        const exchange = page.getByRole('group', { name: 'Exchange' });
+        await expect(exchange).toContainText(/Requested\s*urn:example:moon/);
+        await expect(exchange).toContainText(/TLSv1\.3.*CN=server.*CN=Lens-test-CA/);
+        await expect(exchange).not.toContainText('Not trusted');
+      });
+      expect(searchFolder(lens.home, [KEY, PASSPHRASE, PROXY_PASSWORD])).toEqual([]);
     } finally {
-      await Promise.all([agent.close(), plain.close()]);
+      await Promise.all([agent.close(), plain.close(), secure.close(), proxy.close()]);
       certificates.remove();
     }
   });

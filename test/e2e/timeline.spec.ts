@@ -12,6 +12,13 @@ test('a run of 100,000 chunks is one row that expands, scrolls and can be search
   await expect(app.state).toHaveText('completed', { timeout: 120_000 });
   expect(await app.events.count()).toBeLessThan(10);
 
+  await run.click();
+  await app.view('Task at this point');
+  await expect(app.inspector).toContainText('After 100,000 events of this row.');
+  // The text of all the chunks, not only the first.
+  await expect(app.inspector).toContainText(/application\/json · \d\.\d MB/);
+  await app.view('Preview');
+
   await run.getByTitle('Expand').click();
   await expect(app.events.filter({ hasText: /step 2 / })).toBeVisible();
   await list.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));

@@ -84,6 +84,23 @@ test('calls run side by side, and tabs, drafts, panes and the theme survive a cr
   await app.send('hello', 'completed');
   await expect(app.tabs.getByRole('img', { name: 'Running' })).toHaveCount(1);
 
+  const menuItem = (id: string, action: 'read' | 'click' = 'read') =>
+    lens.app.evaluate(
+      ({ Menu }, [wanted, how]) => {
+        const item = Menu.getApplicationMenu()!.getMenuItemById(wanted!)!;
+        if (how === 'click') item.click();
+        return item.enabled;
+      },
+      [id, action],
+    );
+  await expect.poll(() => menuItem('task.cancel')).toBe(false);
+  await menuItem('tab.previous', 'click');
+  await expect(app.state).toHaveText('working');
+  await expect.poll(() => menuItem('task.cancel')).toBe(true);
+  await app.tabs.last().click();
+  await app.tabs.last().dragTo(app.tabs.first());
+  await expect(app.tabs).toHaveText([/hello/, /Card/, /slow/]);
+
   const sidebarWidth = async () => (await app.page.getByRole('navigation').boundingBox())!.width;
   await app.page.getByRole('separator', { name: 'Resize sidebar' }).press('ArrowRight');
   await expect.poll(sidebarWidth).toBeGreaterThan(260);
@@ -97,7 +114,7 @@ test('calls run side by side, and tabs, drafts, panes and the theme survive a cr
   process.kill('SIGKILL');
   await once(process, 'exit');
   app = new Workspace(await lens.restart());
-  await expect(app.tabs).toHaveCount(3);
+  await expect(app.tabs).toHaveText([/Not sent yet/, /Card/, /slow/]);
   await expect(app.message).toHaveValue('Not sent yet');
   await expect(app.page.locator('html')).toHaveAttribute('data-theme', 'dark');
   expect(await sidebarWidth()).toBeCloseTo(width, -1);

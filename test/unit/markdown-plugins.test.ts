@@ -2,6 +2,7 @@ import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import Markdown from 'react-markdown';
 import { expect, it } from 'vitest';
+import { MarkdownBlocks } from '../../shared/media/markdown-blocks';
 import { markdownPlugins } from '../../renderer/previews/markdown-plugins';
 
 const render = (text: string, guessed = false) =>
@@ -21,6 +22,7 @@ it.each([
   'Write &amp; for &',
   'Returns List<String>',
   'from ~5 to ~6 km',
+  '[^a-z]: anything but a letter',
 ])('keeps “%s” as written in text that was never called Markdown', (text) => {
   expect(words(render(text, true))).toBe(text);
 });
@@ -34,6 +36,19 @@ it.each(['<!-- secret -->', '[note]: secret', '[^1]: a secret', '|a|\n|-|\n|1|se
   'hides nothing of “%s”',
   (text) => expect(words(render(text))).toContain('secret'),
 );
+
+it('shows a footnote where it is written, and its mark in any block', () => {
+  expect(render('Open[^a]\n\n[^a]: In *June*\n\nEnd')).toBe(
+    '<p>Open<sup>a</sup></p>\n<div role="note">\n<sup>a</sup>\n<p>In <em>June</em></p>\n</div>\n<p>End</p>',
+  );
+  const blocks = new MarkdownBlocks();
+  blocks.push('[^1]: Ask first\n');
+  const text = '    indented\n\nOpen[^1] or not[^2]';
+  const lead = `${blocks.definitionsFor(text)}\n`;
+  expect(renderToStaticMarkup(createElement(Markdown, markdownPlugins(false, lead.length), lead + text))).toBe(
+    '<pre><code>indented\n</code></pre>\n<p>Open<sup>1</sup> or not[^2]</p>',
+  );
+});
 
 it('marks invisible characters, also when written as entities', () => {
   expect(render('a&#x200b;b')).toBe('<p><data value="a\u200bb"></data></p>');

@@ -15,7 +15,6 @@ export async function* run(agent: BenchAgent): AsyncGenerator<Figure> {
 
   yield* inWindow(agent.url, async function* (lens) {
     yield await againstFloor(lens, '100,000 chunks, window', 3);
-    const before = await rendererHeap(lens);
     for (const [work, prompt] of [
       ['100,000 chunks', CHUNKS],
       ['100,000 status messages', 'statuses 100000'],
@@ -32,6 +31,9 @@ export async function* run(agent: BenchAgent): AsyncGenerator<Figure> {
       against: { name: '100,000 chunks', milliseconds: chunks! },
       target: 11,
     };
+    // Both readings come late, so that code which loads on first use, such as the editor's, is in each.
+    await send(lens, CHUNKS)();
+    const before = await rendererHeap(lens);
     await send(lens, 'chunks 1000000')();
     const against = { name: 'after 100,000', milliseconds: before };
     yield {
