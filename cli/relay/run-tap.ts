@@ -3,6 +3,7 @@ import { recorderJobs } from '../../electron/recorder/recorder';
 import type { RelayJobs } from '../../electron/relay/relay-jobs';
 import { Tap } from '../../electron/relay/tap';
 import { checkWritable } from '../../electron/traces/write-atomically';
+import { timeLimit } from '../../electron/transports/time-limit';
 import { formatClock, formatCount, formatDuration } from '../../shared/format';
 import { labelOf } from '../../shared/relay/interface-label';
 import type { TappedCall } from '../../shared/relay/views';
@@ -23,7 +24,7 @@ export function runTap(address: string, options: TapOptions): Promise<void> {
     const { header: headers, timeout, port, trace, json = false } = options;
     if (trace) await checkWritable(trace);
     await applyAuthOptions(core, address, options, interrupted);
-    const signal = timeout ? AbortSignal.any([interrupted, AbortSignal.timeout(timeout * 1000)]) : interrupted;
+    const signal = timeout ? AbortSignal.any([interrupted, timeLimit(timeout)]) : interrupted;
     const tap = await Tap.start(core, await core.agents.resolve(address, { headers, signal }), port);
     const log = new CallLog(core, json);
     tap.onCall = (recordingId, exchange) => log.add(recordingId, exchange);

@@ -43,7 +43,7 @@ export async function playCall(
       if (visit.hungUp.aborted) return;
       if (frame.kind === 'head') {
         const { status, headers } = frame.meta;
-        const untyped = visit.grpc && !headerValue(headers, 'content-type');
+        const untyped = visit.grpc && status === 200 && !headerValue(headers, 'content-type');
         visit.head(status, [...without(headers, NOT_REPLAYED), ...(untyped ? [GRPC_TYPE] : [])]);
         if (status === 200 && recorded.operation === 'GetExtendedAgentCard') card = [];
       } else if (frame.kind === 'chunk' || frame.kind === 'message') {

@@ -5,6 +5,7 @@ import type { JsonObject } from '../../shared/json/json';
 import { headerValue, type Header, type WireRequest } from '../../shared/protocol/wire';
 import type { RecordedCall } from '../../shared/relay/replay-script';
 import { sendHttp } from '../transports/send-http';
+import { timeLimit } from '../transports/time-limit';
 import type { RecordedFrames } from './recorded-frames';
 
 export interface Webhook {
@@ -53,11 +54,11 @@ export async function playPushes(
   }
 }
 
-const DELIVERY_TIMEOUT = 10_000;
+const DELIVERY_SECONDS = 10;
 
 /** Resolves when the webhook has answered or failed. A replay has no use for either. */
 function deliver(request: WireRequest, stopped: AbortSignal): Promise<unknown> {
-  const signal = AbortSignal.any([stopped, AbortSignal.timeout(DELIVERY_TIMEOUT)]);
+  const signal = AbortSignal.any([stopped, timeLimit(DELIVERY_SECONDS)]);
   const ignore = (): boolean => true;
   return new Promise((done) => {
     signal.addEventListener('abort', done);

@@ -1,6 +1,5 @@
 import { request, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import { connect } from 'node:http2';
-import { onTestFinished } from 'vitest';
 import type { JsonObject } from '../../shared/json/json';
 import { encodeProtobuf } from '../../shared/protocol/protobuf/encode-protobuf';
 import { shapeOf } from '../../shared/protocol/schema/shapes';
@@ -64,7 +63,6 @@ export function protobufMessage(text: string): Uint8Array {
 /** SendStreamingMessage over bare HTTP/2. `reset` is the code of a stream that ended while its connection lived. */
 export function rawGrpc(url: string, body: Uint8Array, metadata: Record<string, string> = {}) {
   const session = connect(url).on('error', () => {});
-  onTestFinished(() => session.destroy());
   const stream = session.request({
     ':method': 'POST',
     ':path': '/lf.a2a.v1.A2AService/SendStreamingMessage',
@@ -87,5 +85,5 @@ export function rawGrpc(url: string, body: Uint8Array, metadata: Record<string, 
       resolve({ ...got, complete, body: Buffer.concat(pieces), reset: session.destroyed ? undefined : stream.rstCode });
     }),
   );
-  return { stream, reply };
+  return { stream, reply: reply.finally(() => session.destroy()) };
 }
