@@ -10,7 +10,7 @@ export function DiagnosisNotice({ diagnosis, actions }: { diagnosis: Diagnosis; 
   const { title, declared, observed, advice } = diagnosis;
   const said = (text: string): ReactNode => <UntrustedText text={excerpt(text, 500)} />;
   return (
-    <section aria-label="Likely cause">
+    <section aria-label="Likely cause" className={styles.diagnosis}>
       <Notice tone="accent" icon={Stethoscope} title={said(title)}>
         {actions && <div className={styles.remedies}>{actions}</div>}
         <dl className={styles.comparison}>

@@ -16,9 +16,9 @@ export function Findings({ slot }: { slot: RecordingSlotProps }): ReactNode {
   const { agent, kind } = slot.overview.summary;
   const mutable = kind !== 'check';
   const { data, error } = usePull(
-    recordingId,
+    [recordingId, slot.overview.findingCount],
     () => host.engine.recordings.findings({ recordingId }),
-    whenRecorded(recordingId, { every: 200 }),
+    whenRecorded(recordingId, { every: 200, keep: true }),
   );
   if (!data) return <Pending error={error} />;
   return (

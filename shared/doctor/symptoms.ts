@@ -1,4 +1,6 @@
 import { httpUrl } from '../card/hosts';
+import type { Call } from '../fold/exchange';
+import type { SendMessageRequest } from '../protocol/model';
 import { ROUTES } from '../protocol/operations';
 import { headerValue, type Binding, type CallError, type Operation, type Version } from '../protocol/wire';
 import type { RequestHead, TransportFailure } from '../recording/frame';
@@ -11,12 +13,15 @@ export function statedVersion({ headers, url }: Pick<RequestHead, 'headers' | 'u
 /** What the server says that it does not know, when an error means that the request never reached an operation. */
 export function whatIsUnknown(
   error: CallError | undefined,
-  binding: Binding,
+  { binding, params }: Pick<Call, 'binding' | 'params'>,
 ): 'method' | 'version' | 'address' | undefined {
   if (error?.name === 'VersionNotSupportedError') return 'version';
   const unrouted = error?.httpStatus === 404 || error?.httpStatus === 405;
   // On HTTP+JSON a method is a path, so the two cannot be told apart.
   if (error?.name === 'MethodNotFoundError') return binding === 'rest' && unrouted ? 'address' : 'method';
+  // There, a bare 404 to a message may also mean that the task which it names is gone.
+  if (binding === 'rest' && error?.httpStatus === 404 && (params as SendMessageRequest).message?.taskId)
+    return undefined;
   return unrouted && (error.name === 'HttpError' || error.name === 'JsonRpcError') ? 'address' : undefined;
 }
 

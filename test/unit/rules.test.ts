@@ -61,6 +61,15 @@ test('a level is lowered where the text does not bear out an error', async () =>
   expect([await cleartext('tides.example'), await cleartext('tides:8000')]).toEqual(['error', 'warning']);
 });
 
+test('a stream that ends inside an event is one finding, and a 404 for a named task blames no interface', () => {
+  expect(s().call().events(task('working')).raw('data: {"jsonrpc"').close().rules).toEqual(['stream/bad-event']);
+  const notFound = (message: object) =>
+    s(card10(rpcAt('http://127.0.0.1:1/a2a', { protocolBinding: 'HTTP+JSON' })))
+      .call('SendMessage', { binding: 'rest', status: 404, cardPointer: '/url', ...sent(message) })
+      .close().rules;
+  expect([notFound({}), notFound({ taskId: 'gone' })]).toEqual([['card/interface-mismatch'], []]);
+});
+
 test('a thousand equal faults are one finding', () => {
   const said = Array.from({ length: 1000 }, () => ({ message: agentMessage('a') }));
   const { findings } = s().stream(task('working'), ...said, chunk('a'), status('completed')).json;

@@ -43,7 +43,7 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
     if (statedVersion(request) !== version) return;
     const offered = offeredOn(binding);
     const declared = offered.find((each) => each.version === version);
-    const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, binding);
+    const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, exchange.call!);
     const asked = `the ${version} ${nameOnWire(binding, version, operation)}`;
     if (!declared) {
       if (!unknown || !offered[0]) return;
@@ -62,7 +62,7 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
         version: 'the agent refuses that version',
         address: `${baseUrl} answers ${error.httpStatus} to ${asked}`,
       }[unknown];
-      const claim = `The card declares ${BINDING_LABELS[binding]} ${version} at ${request.cardPointer}`;
+      const claim = `The card declares ${BINDING_LABELS[binding]} ${version} in its field ${request.cardPointer}`;
       report('card/interface-mismatch', `${claim}, but ${seen}.`);
     } else if (
       error.name === 'MethodNotFoundError'

@@ -111,7 +111,11 @@ export const watchStreams: WatcherFactory = (report, fold) => {
       const stream = streams.get(exchange);
       streams.delete(exchange);
       if (!exchange.streaming || !call || exchange.error) return;
-      if (problem?.kind === 'closed-early') return report('stream/closed-early', problem.message);
+      if (problem?.kind === 'closed-early') {
+        // An event that the end cut in half has a finding for the same cause.
+        if (!exchange.unreadable?.startsWith('The stream ended')) report('stream/closed-early', problem.message);
+        return;
+      }
       if (!stream) {
         if (closedBy !== 'peer' || replies > 0 || call.version !== '1.0') return;
         const rule = call.operation === 'SubscribeToTask' ? 'subscribe/first-event' : 'stream/first-event';
