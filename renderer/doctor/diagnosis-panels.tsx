@@ -3,6 +3,7 @@ import { diagnoseConnect } from '../../shared/doctor/diagnose-connect';
 import type { RecordingSlotProps } from '../app/feature';
 import { openCardTab } from '../card/open-card';
 import { WorkButton } from '../card/parts';
+import { openCheck } from '../conformance/open-check';
 import { host } from '../host/host';
 import { Button, revealInvisible, usePull } from '../ui';
 import { DiagnosisNotice } from './diagnosis-notice';
@@ -38,6 +39,11 @@ export function CallDiagnosis(slot: RecordingSlotProps): ReactNode {
           )}
         </Fragment>
       ))}
+      {look === 'grid' && (
+        <Button size="small" variant="ghost" onClick={() => openCheck(summary.agent, 'grid')}>
+          Probe all interfaces
+        </Button>
+      )}
       {look === 'card-diff' && (
         <Button size="small" variant="ghost" onClick={() => openCardTab(summary.agent, { section: 'changes' })}>
           Compare cards

@@ -77,7 +77,7 @@ export function evidenceOf(fold: Fold, readBodyStart: (exchange: Exchange) => st
     failed: problem !== undefined && problem.kind !== 'stopped' && problem.kind !== 'cut',
     error: exchange.error,
     failure: exchange.response ? undefined : exchange.failure,
-    unknown: understood ? undefined : whatIsUnknown(exchange.error, call),
+    unknown: understood ? undefined : whatIsUnknown(exchange.error, binding, call.params),
     bodyStart: problem && binding !== 'grpc' ? readBodyStart(exchange) : '',
     finding: (rule) => fold.findings.firstSince(exchange.event, rule),
   };

@@ -1,5 +1,5 @@
 import { httpUrl } from '../card/hosts';
-import type { Call } from '../fold/exchange';
+import type { JsonObject } from '../json/json';
 import type { SendMessageRequest } from '../protocol/model';
 import { ROUTES } from '../protocol/operations';
 import { headerValue, type Binding, type CallError, type Operation, type Version } from '../protocol/wire';
@@ -13,7 +13,8 @@ export function statedVersion({ headers, url }: Pick<RequestHead, 'headers' | 'u
 /** What the server says that it does not know, when an error means that the request never reached an operation. */
 export function whatIsUnknown(
   error: CallError | undefined,
-  { binding, params }: Pick<Call, 'binding' | 'params'>,
+  binding: Binding,
+  params: JsonObject = {},
 ): 'method' | 'version' | 'address' | undefined {
   if (error?.name === 'VersionNotSupportedError') return 'version';
   const unrouted = error?.httpStatus === 404 || error?.httpStatus === 405;

@@ -54,6 +54,10 @@ test('the doctor names a cause, and one click cures it', async ({ lens }) => {
       await expect(doctor).toContainText('Declared 0.3, but the agent refuses it');
       await lens.screenshots('doctor-version');
       expect(await seriousViolations(page)).toEqual([]);
+      await workspace.button('Probe all interfaces').click();
+      await expect(page.getByRole('table').first()).toContainText('JSON-RPC');
+      await lens.screenshots('doctor-grid');
+      await workspace.tabs.filter({ hasText: 'hello' }).last().click();
       await cure('Resend as 1.0');
       // The composer has followed.
       await workspace.send('again', 'completed');
@@ -69,7 +73,7 @@ test('the doctor names a cause, and one click cures it', async ({ lens }) => {
       await workspace.button('Compare').click();
       await expect(page.getByText('/edge/tides/svc/tides/').first()).toBeVisible();
       await lens.screenshots('doctor-diff');
-      await workspace.tabs.last().click();
+      await workspace.tabs.filter({ hasText: 'hello' }).last().click();
       await cure('Save as override');
       await workspace.run('New request');
       await workspace.send('again', 'completed');

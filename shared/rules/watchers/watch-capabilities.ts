@@ -37,13 +37,13 @@ export const watchCapabilities: WatcherFactory = (report, { info }) => {
   }
 
   function checkRefusal(exchange: Exchange, operation: Operation, error: CallError): void {
-    const { binding, version, baseUrl } = exchange.call!;
+    const { binding, version, baseUrl, params } = exchange.call!;
     const { request } = exchange;
     // A request that the user has bent is no fault of the agent's, and has a finding of its own.
     if (statedVersion(request) !== version) return;
     const offered = offeredOn(binding);
     const declared = offered.find((each) => each.version === version);
-    const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, exchange.call!);
+    const unknown = spoken.has(`${binding} ${version}`) ? undefined : whatIsUnknown(error, binding, params);
     const asked = `the ${version} ${nameOnWire(binding, version, operation)}`;
     if (!declared) {
       if (!unknown || !offered[0]) return;
