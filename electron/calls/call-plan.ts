@@ -33,6 +33,8 @@ interface PlanOptions {
   /** Makes no request for a card that is remembered. */
   cached?: true;
   streamIfOffered?: boolean;
+  /** Nobody waits to answer the agent's question, as in a collection's run. */
+  unattended?: boolean;
 }
 
 /** Unless a length is named, some 0.3 servers give no history at all. */
@@ -49,29 +51,24 @@ export class CallPlan {
     readonly agent: Agent,
     readonly endpoint: Endpoint,
     readonly first: Step,
+    /** In the workspace someone is watching, and can stop the call. */
+    readonly attended: boolean,
   ) {}
 
-  static async make(core: Core, asked: CallRequest, { streamIfOffered, ...find }: PlanOptions): Promise<CallPlan> {
+  static async make(core: Core, asked: CallRequest, options: PlanOptions): Promise<CallPlan> {
+    const { streamIfOffered, unattended, ...find } = options;
     const { wire, headers, auth, allowOrigins, binding, url } = asked;
     const params = wire ? {} : completeParams(asked);
     const cardOptional = binding === 'grpc' || url || wire ? true : undefined;
     const agent = await core.agents.resolve(asked.agent, { headers, auth, allowOrigins, cardOptional, ...find });
     const operation = streamIfOffered && !agent.streaming ? 'SendMessage' : asked.operation;
-    return new CallPlan(core, { ...asked, operation }, agent, chooseEndpoint(agent, asked), {
-      operation,
-      params,
-      wire,
-    });
+    const [first, attended] = [{ operation, params, wire }, core.workspace && !unattended];
+    return new CallPlan(core, { ...asked, operation }, agent, chooseEndpoint(agent, asked), first, attended);
   }
 
   get continuesTask(): boolean {
     const { message } = this.first.params;
     return isJsonObject(message) && message.taskId !== undefined;
-  }
-
-  /** In the workspace someone is watching, and can stop the call. */
-  get attended(): boolean {
-    return this.core.workspace;
   }
 
   /** Without the credentials of the agent's sign-in. */

@@ -44,7 +44,7 @@ export class Calls {
     this.running.add(call);
     try {
       const { CallPlan, RunningCall, prepareFirstStep, keepRequest } = await import('./start-call');
-      const plan = await CallPlan.make(core, request, { signal, streamIfOffered, cached });
+      const plan = await CallPlan.make(core, request, { signal, streamIfOffered, cached, unattended: kind === 'run' });
       const { address, name, card } = plan.agent;
       const writer = request.recordingId
         ? await core.recordings.open(request.recordingId)

@@ -4,12 +4,14 @@ import { z } from 'zod';
 import type { Imported } from '../../shared/api/collections';
 import { parseAddress } from '../../shared/card/address';
 import { FORMAT } from '../../shared/collections/file-schemas';
-import { YAML_EXTENSION } from '../../shared/collections/paths';
+import { leavingOut, withEnvironmentSecretsNamed, withSecretsNamed } from '../../shared/collections/find-credentials';
+import { kindOfFile, YAML_EXTENSION } from '../../shared/collections/paths';
 import { isPostman, readPostman, type PostmanFolder } from '../../shared/collections/postman/read-postman';
 import { describeProblem } from '../../shared/collections/problem';
 import { unlessEmpty } from '../../shared/collections/request-file';
 import { variablesIn } from '../../shared/collections/variables';
-import { writeYaml } from '../../shared/collections/write-yaml';
+import { readYaml } from '../../shared/collections/read-yaml';
+import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
 import { formatBytes } from '../../shared/format';
 import { readJsonBody } from '../../shared/protocol/json-body';
 import { messageOf, UserError } from '../../shared/user-error';
@@ -48,13 +50,28 @@ export async function exportCollection(
   for (const path of [...paths, ...environments.map((environment) => environment.path)]) {
     try {
       files[path] = YAML_EXTENSION.test(path)
-        ? collection.readText(path)
+        ? withoutCredentials(collection.readText(path), path, leftOut)
         : { base64: collection.readBytes(path).toString('base64') };
     } catch (error) {
       leftOut.push(messageOf(error));
     }
   }
   return { text: `${JSON.stringify({ kind: KIND, format: FORMAT, name, files }, null, 2)}\n`, leftOut };
+}
+
+/** Throws for YAML that cannot be read, since nobody can tell what it holds. */
+function withoutCredentials(text: string, path: string, leftOut: string[]): string {
+  const { json } = readYaml(text, path);
+  const withNames = kindOfFile(path) === 'environment' ? withEnvironmentSecretsNamed : withSecretsNamed;
+  return patchYaml(
+    text,
+    path,
+    json,
+    withNames(
+      json,
+      leavingOut((line) => leftOut.push(`${path}: ${line}`)),
+    ),
+  );
 }
 
 /** Only what the collection names is exported, never whatever else lies in its folder. */

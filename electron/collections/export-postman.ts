@@ -1,14 +1,20 @@
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
+import { leavingOut, withSecretsNamed } from '../../shared/collections/find-credentials';
 import { parentOf } from '../../shared/collections/paths';
 import { postmanCollection, postmanItem, type PostmanItem } from '../../shared/collections/postman/write-postman';
 import { inherit } from '../../shared/collections/request-file';
-import { textOfValue } from '../../shared/collections/variables';
+import { textOfValue, variablesIn } from '../../shared/collections/variables';
 import type { Json } from '../../shared/json/json';
+import { isCredentialName } from '../../shared/masking/credential-fields';
 import { supports } from '../../shared/protocol/operations';
 import type { Endpoint } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
 import { withAttachments } from './attachments';
 import type { Resolver } from './resolver';
+
+function isLiteralCredential(name: string, value: Json): boolean {
+  return isCredentialName(name) && variablesIn(textOfValue(value)).length === 0;
+}
 
 /** Postman calls an endpoint, not an agent, so each card is read to find one. Secrets are exported by name only. */
 export async function exportPostman(resolver: Resolver): Promise<{ text: string; leftOut: string[] }> {
@@ -55,7 +61,8 @@ export async function exportPostman(resolver: Resolver): Promise<{ text: string;
         params: withAttachments(collection, whole.params),
         variables: Object.fromEntries(locals),
       };
-      siblings.push(postmanItem(request, endpoint, (what) => leftOut.push(`${name}: ${what}`)));
+      const note = (what: string): unknown => leftOut.push(`${name}: ${what}`);
+      siblings.push(postmanItem(withSecretsNamed(request, leavingOut(note)), endpoint, note));
     } catch (error) {
       failure ??= error;
       leftOut.push(`${name}: ${core.secrets.maskText(messageOf(error))}`);
@@ -65,7 +72,7 @@ export async function exportPostman(resolver: Resolver): Promise<{ text: string;
 
   const variables = [...general]
     .filter(([, { source }]) => source !== 'captured')
-    .map(([key, { value = '', secret }]) => ({ key, value: secret ? '' : value }))
+    .map(([key, { value = '', secret }]) => ({ key, value: secret || isLiteralCredential(key, value) ? '' : value }))
     .map(({ key, value }) => ({ key, value: typeof value === 'object' ? textOfValue(value) : value }));
   const urls = [...addresses].map(([url, key]) => ({ key, value: core.secrets.maskText(url) }));
   return { text: postmanCollection(collection.name, top, [...urls, ...variables]), leftOut };

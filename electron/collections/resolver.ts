@@ -6,9 +6,11 @@ import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import { httpUrl } from '../../shared/card/hosts';
 import type { Inherited, RequestFile } from '../../shared/collections/file-schemas';
 import { fillRequest, fillUrl } from '../../shared/collections/fill-request';
+import { parentOf } from '../../shared/collections/paths';
 import { callOfFile, inherit } from '../../shared/collections/request-file';
 import { Filler, type Scope } from '../../shared/collections/variables';
 import type { Json } from '../../shared/json/json';
+import { headerFields } from '../../shared/masking/credential-fields';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import { withAttachments } from './attachments';
@@ -21,6 +23,14 @@ export interface Setting {
   variables?: Record<string, string>;
   /** From `--agent`: what the user typed in place of the collection's agent. */
   agent?: string;
+  /** The user gave headers with -H, which count as credentials. */
+  ownHeaders?: boolean;
+}
+
+/** Something that may go only to the host of the agent at `home`. */
+interface Guarded {
+  what: string;
+  home: string;
 }
 
 /** Turns a collection's requests into calls, for one environment. */
@@ -89,8 +99,28 @@ export class Resolver {
     filler.assertResolved();
     const agent = filled.agent === typed ? typed : this.locate(whole.agent, filled.agent);
     const call = callOfFile({ ...filled, agent, params: withAttachments(this.collection, filled.params) });
-    const secrets = [...filler.usedSecrets].map((name) => [name, scope.get(name)!] as const);
-    return { ...call, allowOrigins: await this.consent(call, secrets) };
+    const guarded = alone ? [] : await this.inheritedCredentials(folder, own);
+    const home = async (): Promise<string> => (await this.addressOf('')) || this.core.agents.addressOf(agent);
+    if (this.setting.ownHeaders) guarded.push({ what: 'your headers', home: await home() });
+    for (const name of filler.usedSecrets) {
+      const secret: Secret = scope.get(name)!;
+      guarded.push({ what: `the secret {{${name}}}`, home: (await secret.agent?.(home)) ?? (await home()) });
+    }
+    return { ...call, allowOrigins: await this.consent(call, guarded) };
+  }
+
+  /** Credentials belong to the agent of the collection or folder that sets them. */
+  private async inheritedCredentials(folder: string, below: Inherited): Promise<Guarded[]> {
+    const level = this.collection.levels(folder).at(-1)!;
+    const overridden = Object.keys(below.headers ?? {}).map((name) => name.toLowerCase());
+    const gives =
+      (!below.auth && level.auth && level.auth.type !== 'none') ||
+      Object.entries(level.headers ?? {}).some(
+        (header) => !overridden.includes(header[0].toLowerCase()) && headerFields(header).length > 0,
+      );
+    const home = gives && (await this.addressOf(folder));
+    const above = folder === '' ? [] : await this.inheritedCredentials(parentOf(folder), inherit([level], below));
+    return home ? [{ what: 'the credentials that the request inherits', home }, ...above] : above;
   }
 
   private isReplaced(written: string | undefined): boolean {
@@ -107,14 +137,14 @@ export class Resolver {
   }
 
   /** A file can name any host, so secrets and the agent's sign-in go only where the user has sent them or agreed. */
-  private async consent(call: CallRequest, secrets: (readonly [string, Secret])[]): Promise<string[] | undefined> {
+  private async consent(call: CallRequest, guarded: Guarded[]): Promise<string[] | undefined> {
     const { access, agents } = this.core;
     const address = agents.addressOf(call.agent);
     const named = [call.url, call.wire?.url].flatMap((url) => (url ? typedUrl(url) : []));
-    if (named.length === 0 && secrets.length === 0) return undefined;
+    if (named.length === 0 && guarded.length === 0) return undefined;
     const agreed = await this.secrets.allowedOrigins();
-    const require = async (what: string, home: string, targets: URL[]): Promise<void> => {
-      const allowed = await access.allowedOrigins(home || address, agreed);
+    const demandConsent = async (what: string, home: string, targets: URL[]): Promise<void> => {
+      const allowed = await access.allowedOrigins(home, agreed);
       const refused = targets.find((target) => consentReason(home, target, allowed));
       if (!refused) return;
       const origin = this.core.secrets.maskText(refused.origin);
@@ -128,16 +158,13 @@ export class Resolver {
     };
 
     if (named.length > 0 && call.auth === undefined && (await access.isSignedIn(address))) {
-      await require(`your sign-in for ${address}`, address, named);
+      await demandConsent(`your sign-in for ${address}`, address, named);
     }
-    if (secrets.length === 0) return undefined;
+    if (guarded.length === 0) return undefined;
     const own = httpUrl(address) ?? new URL(chooseEndpoint(await agents.resolve(call.agent), call).url);
     const tokenUrl = call.auth?.type === 'clientCredentials' ? call.auth.tokenUrl : undefined;
     const targets = [own, ...named, ...(tokenUrl ? [typedUrl(tokenUrl)] : [])];
-    for (const [name, secret] of secrets) {
-      const home = secret.agent || (await this.addressOf('')) || address;
-      await require(`the secret {{${name}}}`, home, targets);
-    }
+    for (const { what, home } of guarded) await demandConsent(what, home, targets);
     return agreed;
   }
 }

@@ -32,6 +32,7 @@ export class Run {
   readonly results: RequestResult[] = [];
   stopped = false;
   private readonly exchanges = new Map<RequestResult, number>();
+  private readonly cardsRead = new Set<string>();
   private readonly offers = new Map<string, Promise<Lane[]>>();
 
   constructor(
@@ -110,7 +111,9 @@ export class Run {
         this.callFor(resolver, path, lane),
         rulesOf(resolver, parentOf(path), own),
       ]).finally(() => Object.keys(own.capture ?? {}).forEach((key) => resolver.captured.set(key, undefined)));
-      const call = await core.calls.start(request, { kind: 'run', title: name, signal: this.options.signal });
+      const cached = this.cardsRead.has(request.agent) || undefined;
+      const call = await core.calls.start(request, { kind: 'run', title: name, signal: this.options.signal, cached });
+      this.cardsRead.add(request.agent);
       await call.done;
       const { checks, captured, artifacts, outcome } = await judge(core, call.recordingId, call.exchange, rules);
       for (const [key, value] of captured) resolver.captured.set(key, value);

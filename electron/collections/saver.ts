@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { CallRequest } from '../../shared/api/calls';
 import type { OpenedRequest } from '../../shared/api/collections';
 import type { FileKind, Inherited, RequestFile } from '../../shared/collections/file-schemas';
-import { withSecretsNamed } from '../../shared/collections/find-credentials';
+import { withEnvironmentSecretsNamed, withSecretsNamed } from '../../shared/collections/find-credentials';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { readYaml } from '../../shared/collections/read-yaml';
@@ -16,7 +16,7 @@ import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/jso
 import { UserError } from '../../shared/user-error';
 import { withAttachments, withoutAttachments } from './attachments';
 import type { Collection } from './collection';
-import type { Resolver } from './resolver';
+import { Resolver } from './resolver';
 
 export type Checks = Pick<RequestFile, 'expect' | 'capture'>;
 
@@ -94,16 +94,13 @@ export class Saver {
     if (!isNew) this.refuseClash(path, base);
     try {
       const { json } = readYaml(text, path);
-      const flat = kind === 'environment' && json.variables === undefined;
-      const shaped = flat ? { variables: json } : json;
       const own = kind === 'environment' ? {} : parseFile(kind, text, path);
       const environment = kind === 'environment' ? stemOf(path) : undefined;
-      const found = await this.findSecrets(environment ? '' : parentOf(path), shaped, own, environment);
-      const after = flat ? (found.file.variables as JsonObject) : found.file;
+      const found = await this.findSecrets(environment ? '' : parentOf(path), json, own, environment);
       const declares = (kind === 'collection' || environment) && found.names.length > 0;
       const secrets = declares ? [...new Set([json.secrets ?? [], found.names].flat())] : json.secrets;
       if (!declares) this.declare(found.names);
-      text = patchYaml(text, path, json, { ...after, secrets });
+      text = patchYaml(text, path, json, { ...found.file, secrets });
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
     }
@@ -153,7 +150,8 @@ export class Saver {
     environment?: string,
   ): Promise<{ file: File; names: string[] }> {
     const hints = new Map<string, string>();
-    withSecretsNamed(file, (value, hint) => (hints.set(value, hints.get(value) ?? hint), ''));
+    const withNames = environment ? withEnvironmentSecretsNamed : withSecretsNamed;
+    withNames(file, (value, hint) => (hints.set(value, hints.get(value) ?? hint), ''));
     if (hints.size === 0) return { file, names: [] };
     const { resolver, collection } = this;
     const scope = await resolver.scope(folder).catch(() => new Map<string, never>());
@@ -161,7 +159,8 @@ export class Saver {
       const { variables = {}, secrets = [] } = problem ? {} : collection.environment(name);
       return name === environment ? [] : [...Object.keys(variables), ...(environment ? [] : secrets)];
     });
-    const agent = await resolver.addressOf(folder, own);
+    const forWhom = environment ? new Resolver(resolver.core, collection, { environment }) : resolver;
+    const agent = await forWhom.addressOf(folder, own);
     const names = new Map<string, string>();
     for (const [value, hint] of hints) {
       const stem = isVariableName(hint) ? hint : 'secret';
@@ -173,11 +172,10 @@ export class Saver {
       };
       for (let copy = 2; !fits(); copy++) name = `${stem}${copy}`;
       names.set(value, name);
-      if (scope.get(name)?.value !== value)
-        await resolver.secrets.set(name, environment, value, environment ? '' : agent);
+      if (environment || scope.get(name)?.value !== value) await resolver.secrets.set(name, environment, value, agent);
     }
     this.secrets.push(...[...names.values()].filter((name) => !this.secrets.includes(name)));
-    return { file: withSecretsNamed(file, (value) => names.get(value)!), names: [...names.values()] };
+    return { file: withNames(file, (value) => names.get(value)!), names: [...names.values()] };
   }
 
   private declare(names: string[]): void {

@@ -4,8 +4,14 @@ import type { Core } from '../engine/core';
 const ORIGINS = 'collection-origins';
 
 export interface Secret extends Variable {
-  /** For a value from the keychain: the agent that it was given for. */
-  agent?: string;
+  /** For a value from the keychain: the agent that it was given for. If there was none then, `first` becomes it. */
+  agent?(first: () => Promise<string>): Promise<string>;
+}
+
+interface Stored {
+  value: string;
+  agent: string;
+  environment?: string;
 }
 
 /** A collection's secrets. They are kept by its folder, so no other collection can name them. */
@@ -22,7 +28,11 @@ export class SecretStore {
     const held = given ? undefined : ((await this.stored(name, environment)) ?? (await this.stored(name)));
     const value = given || held?.value;
     if (value) this.core.secrets.remember([value]);
-    return { value, agent: held?.agent, secret: true, source: given ? variable : 'keychain' };
+    const agent = async (first: () => Promise<string>): Promise<string> => {
+      if (!held!.agent) await this.set(name, held!.environment, held!.value, (held!.agent = await first()));
+      return held!.agent;
+    };
+    return { value, agent: held && agent, secret: true, source: given ? variable : 'keychain' };
   }
 
   async set(name: string, environment: string | undefined, value: string, agent: string): Promise<void> {
@@ -41,9 +51,9 @@ export class SecretStore {
     await this.core.recorder.putDocument(ORIGINS, this.root, JSON.stringify([...origins]));
   }
 
-  private async stored(name: string, environment?: string): Promise<{ value: string; agent: string } | undefined> {
+  private async stored(name: string, environment?: string): Promise<Stored | undefined> {
     const text = await this.core.secrets.get(this.key(name, environment), 'record');
-    return text === undefined ? undefined : JSON.parse(text);
+    return text === undefined ? undefined : { ...JSON.parse(text), environment };
   }
 
   private key(name: string, environment = ''): string {

@@ -1,10 +1,11 @@
-import { ChevronDown, KeyRound, Layers, Pencil, Plus } from 'lucide-react';
+import { ChevronDown, KeyRound, Layers, Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { stemOf } from '../../shared/collections/paths';
 import { Button, Menu, revealInvisible, type MenuItem } from '../ui';
 import { currentCollection, engine, useCollections } from './collection-store';
 import styles from './collections.module.css';
 import { askName } from './form-dialog';
+import { remove } from './item-actions';
 import { openSource } from './open-tabs';
 import { followFiles, inTurn } from './saved-tabs';
 import { showSecrets } from './secrets-dialog';
@@ -42,6 +43,13 @@ export function EnvironmentPicker(): ReactNode {
       label: 'New environment…',
       icon: Plus,
       run: () => askName({ title: 'New environment', action: 'Create', use: add }),
+    },
+    {
+      label: 'Delete this environment',
+      icon: Trash2,
+      danger: true,
+      disabled: !file,
+      run: () => remove({ ...file!, root }),
     },
   ];
   const label = chosen === undefined ? 'No environment' : `${revealInvisible(chosen)}${file ? '' : ' (missing)'}`;

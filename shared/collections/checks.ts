@@ -109,6 +109,7 @@ export function runChecks({ outcome, json, expect, capture, hangsUp, bounded }: 
   if (expect.dataSchema !== undefined) {
     const schema = stringifyJson(expect.dataSchema);
     check('data schema', schema, atContent, () => {
+      if (typeof expect.dataSchema === 'string') return [false, 'a file can be named only in a collection'];
       const data = groups.flat().filter((part) => part.data !== undefined);
       const draft = /draft-0([47])/.exec(schema)?.[1] as '4' | '7' | undefined;
       const results = bounded(() => {

@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '../json/json';
 import { headerFields, isCredentialName, urlFields } from '../masking/credential-fields';
 import type { SecretField } from '../masking/mask-report';
-import { mapStrings, variablesIn } from './variables';
+import { isVariableName, mapStrings, variablesIn } from './variables';
 
 /** Stores a credential and gives the name of its secret. `hint` says where it stood. */
 export type NameSecret = (value: string, hint: string) => string;
@@ -50,4 +50,19 @@ export function withSecretsNamed<File extends object>(file: File, nameSecret: Na
     changed.wire = { ...wire, url: inUrl(wire.url), headers: inHeaders(wire.headers), body };
   }
   return { ...file, ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)) };
+}
+
+/** The same for an environment, whose variables may stand at its top level. */
+export function withEnvironmentSecretsNamed<File extends object>(file: File, nameSecret: NameSecret): File {
+  const { secrets, ...variables } = file as JsonObject;
+  return { ...file, ...withSecretsNamed({ variables }, nameSecret).variables, secrets };
+}
+
+/** For an export, which can hold no value: a variable in its place, and a line that says so. */
+export function leavingOut(note: (line: string) => void): NameSecret {
+  return (_value, hint) => {
+    const name = isVariableName(hint) ? hint : 'secret';
+    note(`A credential written out in the file was replaced by {{${name}}}.`);
+    return name;
+  };
 }

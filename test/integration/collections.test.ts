@@ -6,7 +6,8 @@ import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
 import { ROOT } from '../../scripts/root';
 import type { RequestResult } from '../../shared/collections/run-results';
 import { sending, writeFiles } from '../support/collection-files';
-import { callAgent, requestOf, scratchFolder, testCore } from '../support/core';
+import { callAgent, closing, requestOf, scratchFolder, testCore } from '../support/core';
+import { startSdkAgent } from '../support/sdk-agent';
 
 let demo: DemoAgent;
 beforeAll(async () => void (demo = await startDemoAgent()));
@@ -107,6 +108,42 @@ test('a request’s own URL does not take the agent’s sign-in along', async ()
   core.access.useForThisRun({ address: core.agents.addressOf(demo.url), credentials, tls: {}, allowOrigins: [] });
   const where = { root, path: 'r.yml' };
   await expect(api.resolve({ ...where, call: (await api.read(where)).call })).rejects.toThrow(/your sign-in/);
+});
+
+test('inherited credentials go to no other host, and into no export', async () => {
+  const { api, root } = await opened({
+    'collection.yml': `agent: ${demo.url}\nheaders:\n  X-Api-Key: tok-written-out\n`,
+    'environments/e.yml': 'password: tok-written-too\n',
+    'near.yml': sending('x'),
+    'far/r.yml': sending('x', 'agent: https://elsewhere.invalid\n'),
+  });
+  const where = { root, path: 'far/r.yml' };
+  const { call } = await api.read(where);
+  await expect(api.resolve({ ...where, call })).rejects.toThrow(/credentials that the request inherits/);
+  expect((await api.resolve({ ...where, call: { ...call, headers: [['x-api-key', '']] } })).agent).toMatch(/elsewhere/);
+  await api.remove({ root, path: 'far' });
+  for (const format of ['lens', 'postman'] as const) {
+    const { text, leftOut } = await api.export({ root, path: '', environment: 'e', format });
+    expect(text).not.toContain('tok-');
+    expect(leftOut[0]).toMatch(/replaced by \{\{X-Api-Key\}\}/);
+  }
+});
+
+test('a run in the workspace does not wait on a stream that stays open after a question', async () => {
+  const agent = closing(
+    await startSdkAgent({
+      middleware: [
+        (request, response, next) => {
+          if (request.method !== 'POST') return next();
+          const task = { id: 't', contextId: 'c', status: { state: 'TASK_STATE_INPUT_REQUIRED' } };
+          response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+          response.write(`data: ${JSON.stringify({ jsonrpc: '2.0', id: 1, result: { task } })}\n\n`);
+        },
+      ],
+    }),
+  );
+  const { run } = await opened({ 'r.yml': sending('x', `agent: ${agent.url}\ntimeout: 30\n`) });
+  expect(await run()).toEqual(['passed']);
 });
 
 test('items are renamed, duplicated, moved, deleted and restored, and keep their order', async () => {
