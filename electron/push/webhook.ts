@@ -157,7 +157,9 @@ export class Webhook implements HookOwner {
       });
     } catch (error) {
       this.listening = undefined;
-      this.problem = `The webhook receiver cannot listen on port ${port} (${(error as NodeJS.ErrnoException).code}). Choose another port.`;
+      const { code } = error as NodeJS.ErrnoException;
+      const cause = code === 'EADDRINUSE' ? ', which another program is using' : ` (${code})`;
+      this.problem = `The webhook receiver cannot listen on port ${port}${cause}. Choose another port.`;
       throw new UserError(this.problem);
     }
     const bound = (server.address() as AddressInfo).port;

@@ -29,7 +29,6 @@ export function Banners(): ReactNode {
         <Notice
           key={message}
           tone="warning"
-          title="Storage"
           actions={
             <IconButton
               icon={X}

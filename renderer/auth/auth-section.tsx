@@ -52,17 +52,19 @@ function OwnAuth({ auth, onChange }: { auth: AuthConfig; onChange(auth: AuthConf
 export function AuthSection({ draft, agent, update }: Composer): ReactNode {
   const address = agent?.address ?? draft.agent;
   return (
-    <div className={`${styles.form} ${styles.section}`}>
-      <Field label="This request uses">
-        <Select
-          value={draft.auth?.type ?? 'agent'}
-          options={CHOICES}
-          onChange={(type) => update({ auth: CHOICES.find(({ value }) => value === type)!.blank })}
-        />
-      </Field>
-      {draft.auth && <OwnAuth auth={draft.auth} onChange={(auth) => update({ auth })} />}
-      {!draft.auth &&
-        (address ? <SignInForm address={address} /> : <p className="muted">Connect to an agent to sign in to it.</p>)}
+    <div className="scroll">
+      <div className={`${styles.form} ${styles.section}`}>
+        <Field label="This request uses">
+          <Select
+            value={draft.auth?.type ?? 'agent'}
+            options={CHOICES}
+            onChange={(type) => update({ auth: CHOICES.find(({ value }) => value === type)!.blank })}
+          />
+        </Field>
+        {draft.auth && <OwnAuth auth={draft.auth} onChange={(auth) => update({ auth })} />}
+        {!draft.auth &&
+          (address ? <SignInForm address={address} /> : <p className="muted">Connect to an agent to sign in to it.</p>)}
+      </div>
     </div>
   );
 }

@@ -136,7 +136,7 @@ function Saved({
       {action.failure}
       <div className={styles.line}>
         <Switch
-          label="Send"
+          label="Use for calls"
           checked={saved.active}
           onChange={(active) => action.run(() => auth.setActive({ address, id, active }))}
         />

@@ -30,28 +30,24 @@ export function ProblemBanner({ slot, standalone }: { slot: RecordingSlotProps; 
 
 function ProblemNotice({ slot, problem }: { slot: RecordingSlotProps; problem: Problem }): ReactNode {
   const { title, tone } = PROBLEMS[problem.kind];
-  const actions = (
+  const actions = hasUnfinishedTask(slot.overview) && (
     <>
-      {hasUnfinishedTask(slot.overview) && (
-        <>
-          <Button size="small" onClick={() => attempt(() => callAboutTask(slot, 'SubscribeToTask'))}>
-            Subscribe
-          </Button>
-          <Button size="small" onClick={() => attempt(() => callAboutTask(slot, 'GetTask'))}>
-            Get task
-          </Button>
-        </>
-      )}
-      {tone === 'danger' && (
-        <Button size="small" onClick={() => slot.showEvent(problem.event)}>
-          Show event
-        </Button>
-      )}
+      <Button size="small" onClick={() => attempt(() => callAboutTask(slot, 'SubscribeToTask'))}>
+        Subscribe
+      </Button>
+      <Button size="small" onClick={() => attempt(() => callAboutTask(slot, 'GetTask'))}>
+        Get task
+      </Button>
     </>
   );
   return (
     <Notice tone={tone} title={title} actions={actions}>
-      <UntrustedText text={excerpt(problem.message, 600)} />
+      <UntrustedText text={excerpt(problem.message, 600)} />{' '}
+      {tone === 'danger' && (
+        <Button variant="link" onClick={() => slot.showEvent(problem.event)}>
+          Show event
+        </Button>
+      )}
     </Notice>
   );
 }

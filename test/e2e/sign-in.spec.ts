@@ -34,6 +34,9 @@ test('a 401 leads through the browser to a sign-in that outlasts a restart', asy
     await new Workspace(page).connect(agent.url);
     await send(page, 'hello');
     await expect(page.getByText('This agent needs you to sign in')).toBeVisible();
+    await lens.screenshots('sign-in-refused');
+    await lens.resize(1024, 700);
+    await expect(button(page, 'Sign in…')).toBeInViewport({ ratio: 1 });
     await button(page, 'Sign in…').click();
 
     const form = page.getByRole('dialog').getByRole('region', { name: 'account' });

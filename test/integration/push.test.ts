@@ -163,7 +163,9 @@ test('the public URL goes to the agent, and a taken port is named', async () => 
     publicUrl: '',
     exposed: false,
   });
-  await expect(other.webhook.open('agent', 'recording')).rejects.toThrow(/cannot listen on port \d+ \(EADDRINUSE\)/);
+  await expect(other.webhook.open('agent', 'recording')).rejects.toThrow(
+    /cannot listen on port \d+, which another program is using/,
+  );
 });
 
 test('a stranger is held to a small body and a low rate', async () => {

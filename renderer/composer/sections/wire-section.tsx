@@ -51,7 +51,10 @@ export function WireSection(): ReactNode {
 
   const edit = (change: Partial<WireText>): void =>
     update((latest) => ({ ...latest, wire: { ...(latest.wire ?? wire), ...change } }));
-  const credentials = preview.data?.credentialHeaders.map(([name]) => name) ?? [];
+  const credentials = [
+    ...(preview.data?.credentialHeaders ?? []).map(([name]) => name),
+    ...(preview.data?.credentialParameters ?? []).map((name) => `?${name}`),
+  ];
   const notes = [
     !draft.wire && 'Edit anything to send it as it is, even if invalid.',
     credentials.length > 0 && `Sign-in adds ${credentials.join(', ')}.`,
