@@ -98,7 +98,7 @@ function Interruption({ task, section, children }: InterruptionProps): ReactNode
           </Button>
         }
       >
-        <StateBadge state={task.state} /> Continues task <Id id={task.id} />
+        <StateBadge state={task.state} /> task <Id id={task.id} />
       </Line>
     );
   }

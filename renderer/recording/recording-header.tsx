@@ -118,7 +118,9 @@ function TaskActions({ slot, standalone }: { slot: RecordingSlotProps; standalon
           Cancel task
         </Button>
       )}
-      <Slots of={contributions('recordingActions')} props={slot} />
+      <div className={styles.extras}>
+        <Slots of={contributions('recordingActions')} props={slot} />
+      </div>
       {own && (
         <Menu
           items={[

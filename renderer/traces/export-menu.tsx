@@ -38,7 +38,7 @@ export function ExportMenu({ recordingId }: { recordingId: string }): ReactNode 
   }));
   return (
     <Menu items={[...formats, 'separator', actions.copy, actions.compare]}>
-      <Button size="small" icon={Share}>
+      <Button size="small" icon={Share} title="Export this recording">
         Export
       </Button>
     </Menu>

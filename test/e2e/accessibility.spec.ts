@@ -32,6 +32,10 @@ test('axe finds nothing serious in any view, in either theme', async ({ lens }) 
   }
   await app.send('ask', 'input required');
   await check('input-required');
+  await lens.resize(1024, 700);
+  await expect(app.button('Task actions')).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('region', { name: 'Composer' }).getByRole('tab').last()).toBeInViewport({ ratio: 0.95 });
+  await lens.resize(1440, 900);
   await app.send('Saturday', 'completed');
   await app.view('Conversation');
   await check('conversation');

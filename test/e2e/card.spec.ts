@@ -81,6 +81,7 @@ test('a card is read, checked, corrected, trusted and compared', async ({ lens }
       await expect(page.getByText('its version is still 2.1.0')).toBeVisible();
       await expect(page.getByRole('region', { name: 'Diff', exact: true })).toContainText('currents');
       await lens.screenshots('card-changes');
+      expect(await seriousViolations(page)).toEqual([]);
       await page.getByRole('textbox', { name: 'Other card' }).fill(`${site.url}/direct.json`);
       await button('Compare').click();
       await expect(page.getByRole('region', { name: 'Differences' })).toContainText('/supportedInterfaces/0/url');

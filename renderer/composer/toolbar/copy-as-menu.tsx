@@ -1,4 +1,4 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, Code } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { snippetFor, snippetLanguagesFor, type SnippetLanguage } from '../../../shared/snippets/snippet-for';
 import { host } from '../../host/host';
@@ -7,6 +7,7 @@ import { withFilesInlined } from '../attached-files';
 import { requestOfTab } from '../send-request';
 import { useComposer } from '../use-composer';
 import { endpointOf } from './endpoint-of';
+import styles from './toolbar.module.css';
 
 export function CopyAsMenu(): ReactNode {
   const composer = useComposer();
@@ -20,8 +21,9 @@ export function CopyAsMenu(): ReactNode {
 
   return (
     <Menu items={languages.map((language) => ({ label: language, run: () => copy(language) }))}>
-      <Button>
-        Copy as
+      <Button aria-label="Copy as" title="Copy as a command or code" className={styles.copyAs}>
+        <Code aria-hidden />
+        <span>Copy as</span>
         <ChevronDown aria-hidden className="muted" />
       </Button>
     </Menu>
