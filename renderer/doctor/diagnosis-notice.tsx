@@ -1,12 +1,18 @@
-import { Stethoscope } from 'lucide-react';
+import { Stethoscope, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Diagnosis } from '../../shared/doctor/diagnosis';
 import { excerpt } from '../../shared/format';
-import { Notice, UntrustedText } from '../ui';
+import { IconButton, Notice, UntrustedText } from '../ui';
 import styles from './doctor.module.css';
 
+interface DiagnosisNoticeProps {
+  diagnosis: Diagnosis;
+  actions?: ReactNode;
+  onDismiss?(): void;
+}
+
 /** The buttons come straight under the title, so that a small window shows them without scrolling. */
-export function DiagnosisNotice({ diagnosis, actions }: { diagnosis: Diagnosis; actions?: ReactNode }): ReactNode {
+export function DiagnosisNotice({ diagnosis, actions, onDismiss }: DiagnosisNoticeProps): ReactNode {
   const { title, declared, observed, advice } = diagnosis;
   const said = (text: string): ReactNode => <UntrustedText text={excerpt(text, 500)} />;
   return (
@@ -25,6 +31,9 @@ export function DiagnosisNotice({ diagnosis, actions }: { diagnosis: Diagnosis; 
         </dl>
         {advice && <p className="muted">{said(advice)}</p>}
       </Notice>
+      {onDismiss && (
+        <IconButton icon={X} label="Hide the likely cause" className={styles.dismiss} onClick={onDismiss} />
+      )}
     </section>
   );
 }

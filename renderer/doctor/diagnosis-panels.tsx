@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { diagnoseConnect } from '../../shared/doctor/diagnose-connect';
 import type { RecordingSlotProps } from '../app/feature';
 import { openCardTab } from '../card/open-card';
@@ -17,9 +17,11 @@ export function CallDiagnosis(slot: RecordingSlotProps): ReactNode {
   const diagnosis = usePull(worthAsking ? [recordingId, problem?.event, findingCount, counts.request] : undefined, () =>
     host.engine.doctor.diagnose({ recordingId }),
   ).data;
-  if (!diagnosis || (diagnosis.signIn && summary.kind === 'call')) return null;
+  const [dismissed, setDismissed] = useState<number>();
+  if (!diagnosis || diagnosis.exchange === dismissed || (diagnosis.signIn && summary.kind === 'call')) return null;
+  const notice = { diagnosis, onDismiss: () => setDismissed(diagnosis.exchange) };
   // An opened trace or a tap shows someone else's request.
-  if (summary.kind !== 'call') return <DiagnosisNotice diagnosis={diagnosis} />;
+  if (summary.kind !== 'call') return <DiagnosisNotice {...notice} />;
 
   const { remedies, exchange, look } = diagnosis;
   const actions = (remedies.length > 0 || look) && (
@@ -40,18 +42,18 @@ export function CallDiagnosis(slot: RecordingSlotProps): ReactNode {
         </Fragment>
       ))}
       {look === 'grid' && (
-        <Button size="small" variant="ghost" onClick={() => openCheck(summary.agent, 'grid')}>
+        <Button size="small" onClick={() => openCheck(summary.agent, 'grid')}>
           Probe all interfaces
         </Button>
       )}
       {look === 'card-diff' && (
-        <Button size="small" variant="ghost" onClick={() => openCardTab(summary.agent, { section: 'changes' })}>
+        <Button size="small" onClick={() => openCardTab(summary.agent, { section: 'changes' })}>
           Compare cards
         </Button>
       )}
     </>
   );
-  return <DiagnosisNotice diagnosis={diagnosis} actions={actions} />;
+  return <DiagnosisNotice {...notice} actions={actions} />;
 }
 
 export function ConnectDiagnosis({ address, error }: { address: string; error: unknown }): ReactNode {

@@ -63,8 +63,14 @@ export function evidenceOf(fold: Fold, readBodyStart: (exchange: Exchange) => st
   const understood = exchanges.some(
     (other) => other.call?.binding === binding && other.call.version === version && (other.task ?? other.message),
   );
+  if (used) target.search = new URL(used.endpoint.url).search;
   // A key that sign-in put in the query is masked here, and will be added again.
-  target.search = httpUrl(used?.endpoint.url)?.search ?? '';
+  else
+    target.search = target.search
+      .slice(1)
+      .split('&')
+      .filter((pair) => !/=\*+$/.test(pair))
+      .join('&');
   return {
     card: readCard(text),
     interfaces,
