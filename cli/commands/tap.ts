@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addAuthOptions } from '../auth-options';
+import { addMuteOption } from '../mute-option';
 import { addRequestOptions, AGENT_HELP, parsePort } from '../options';
 import type { TapOptions } from '../relay/run-tap';
 
@@ -14,7 +15,7 @@ export function define(program: Command): void {
       'after',
       '\nHeaders, credentials and the timeout serve only to read the card. None is added to a call.',
     );
-  addAuthOptions(addRequestOptions(command)).action(async (agent: string, options: TapOptions) =>
+  addAuthOptions(addMuteOption(addRequestOptions(command))).action(async (agent: string, options: TapOptions) =>
     (await import('../relay/run-tap')).runTap(agent, options),
   );
 }

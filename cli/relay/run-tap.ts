@@ -9,12 +9,13 @@ import { labelOf } from '../../shared/relay/interface-label';
 import type { TappedCall } from '../../shared/relay/views';
 import type { Finding } from '../../shared/rules/finding';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
+import type { MuteOptions } from '../mute-option';
 import type { RequestOptions } from '../options';
 import { findingsJson, inert, print, printFindings, printNote, styled } from '../output';
 import { withCore } from '../with-core';
 import { announceAndWait, IN_WORKER } from './serving';
 
-export interface TapOptions extends RequestOptions, AuthOptions {
+export interface TapOptions extends RequestOptions, AuthOptions, MuteOptions {
   port?: number;
   trace?: string;
 }
@@ -26,7 +27,7 @@ export function runTap(address: string, options: TapOptions): Promise<void> {
     await applyAuthOptions(core, address, options, interrupted);
     const signal = timeout ? AbortSignal.any([interrupted, timeLimit(timeout)]) : interrupted;
     const tap = await Tap.start(core, await core.agents.resolve(address, { headers, signal }), port);
-    const log = new CallLog(core, json);
+    const log = new CallLog(core, json, options.mute);
     tap.onCall = (recordingId, exchange) => log.add(recordingId, exchange);
     core.on('storageNotice', ({ message }) => printNote('warning', message));
 
@@ -40,8 +41,8 @@ export function runTap(address: string, options: TapOptions): Promise<void> {
 async function saveTrace(core: Core, recordingIds: string[], path: string): Promise<void> {
   if (recordingIds.length === 0) return printNote('warning', `No call passed the tap, so ${path} was not written.`);
   const { exportTrace } = await import('../../electron/traces/traces');
-  const { exchanges } = await exportTrace(core, { recordingIds, path });
-  printNote('info', `Wrote ${formatCount(exchanges, 'call')} to ${path}.`);
+  printNote('info', `Writing ${formatCount(recordingIds.length, 'recording')} to ${path}…`);
+  await exportTrace(core, { recordingIds, path });
 }
 
 /** Prints each call as it ends, and each finding the first time. As JSON, all comes at the end. */
@@ -54,11 +55,13 @@ class CallLog {
   constructor(
     private readonly core: Core,
     private readonly json: boolean,
+    private readonly muted: readonly string[] = [],
   ) {}
 
   add(recordingId: string, exchange: number): void {
     // A recording that cannot be stored has been reported by a notice.
-    this.printing = this.printing.then(() => this.report(recordingId, exchange)).catch(() => {});
+    const read = this.read(recordingId, exchange).catch(() => undefined);
+    this.printing = this.printing.then(() => read).then((found) => found && this.report(...found));
   }
 
   async finish(): Promise<void> {
@@ -71,19 +74,23 @@ class CallLog {
     print(JSON.stringify({ calls, findings: findingsJson(findings) }));
   }
 
-  private async report(recordingId: string, exchange: number): Promise<void> {
+  private async read(recordingId: string, exchange: number): Promise<[TappedCall, Finding[]] | undefined> {
     const { recorder, recordings } = this.core;
     await recordings.working(recordingId)?.flush();
     const [call, findings] = await Promise.all([
       recorderJobs<RelayJobs>(recorder, 'relay').tappedCall(recordingId, exchange),
       recorder.findings(recordingId),
     ]);
-    if (!call) return;
+    return call && [call, findings];
+  }
+
+  private report(call: TappedCall, findings: Finding[]): void {
     const fresh = findings.filter((finding) => {
+      if (this.muted.includes(finding.rule)) return false;
       const key = `${finding.rule} ${finding.message}`;
       const known = this.findings.get(key);
       if (!known) this.findings.set(key, new Map());
-      if (this.json) this.findings.get(key)!.set(`${recordingId} ${finding.pointer}`, finding);
+      if (this.json) this.findings.get(key)!.set(`${call.recordingId} ${finding.pointer}`, finding);
       return !known;
     });
     if (this.json) return void this.calls.push(call);

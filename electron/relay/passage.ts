@@ -26,6 +26,7 @@ export class Passage implements ChunkSink {
   private readonly aborter = new AbortController();
   private readonly body: RequestBody;
   private begun: TapCopy | undefined;
+  private finished = false;
   private lastTrailers: Header[] | undefined;
   /** A card is held until it is whole. */
   private card: { head: ResponseHead; pieces: Uint8Array[]; size: number } | undefined;
@@ -49,6 +50,7 @@ export class Passage implements ChunkSink {
   }
 
   hangUp(): void {
+    if (this.finished) return;
     this.aborter.abort();
     this.copy.exchange.abort();
     this.markEnded(this.copy);
@@ -115,6 +117,7 @@ export class Passage implements ChunkSink {
   }
 
   private finish(failure?: TransportFailure): void {
+    this.finished = true;
     this.copy.end(this.lastTrailers, failure);
     this.markEnded(this.copy);
   }
@@ -122,7 +125,9 @@ export class Passage implements ChunkSink {
   /** A redirect within the agent would lead the client around the tap. */
   private withinTap([name, value]: Header): Header {
     const target = name.toLowerCase() === 'location' ? httpUrl(value, this.route.url) : undefined;
-    return [name, (target && this.tap.routes.atTap(target.href, this.origin)) ?? value];
+    const { routes } = this.tap;
+    const moved = target && routes.atTap(target.href, this.origin);
+    return [name, moved && routes.route(new URL(moved), false) ? moved : value];
   }
 
   private release(whole = false): void {

@@ -2,7 +2,7 @@ import type { Frame } from '../../shared/recording/frame';
 import { packSegment } from '../../shared/recording/segment';
 import { joinScripts, scriptOf, type ReplayScript } from '../../shared/relay/replay-script';
 import { sequenceOf } from '../../shared/relay/sequence';
-import { tappedCallOf } from '../../shared/relay/tapped-call';
+import { tappedCallOf, tappedCallsOf } from '../../shared/relay/tapped-call';
 import type { Sequence, TappedCall } from '../../shared/relay/views';
 import type { JobContext } from '../recorder/jobs';
 import type { Library } from '../recorder/library';
@@ -56,11 +56,8 @@ export function jobs({ library }: JobContext): RelayJobs {
       for (const { id, status, bytes, events } of items) {
         const stamp = `${status} ${bytes} ${events}`;
         const known = before?.get(id);
-        if (known?.stamp === stamp && status !== 'live') cache.set(id, known);
-        else {
-          const { fold } = library.get(id);
-          cache.set(id, { stamp, calls: fold.exchanges.flatMap((exchange) => tappedCallOf(fold, exchange) ?? []) });
-        }
+        const unchanged = known?.stamp === stamp && status !== 'live';
+        cache.set(id, unchanged ? known : { stamp, calls: tappedCallsOf(library.get(id).fold) });
       }
       caches.set(library, cache);
       const calls = [...cache.values()]

@@ -159,12 +159,18 @@ const NO_MATCH = 'A2A Lens is replaying a recording, which has no answer to this
 /** A recording made without a card, such as one from a HAR file, gets the least that a client needs. */
 function cardOf({ card, agentName: name, title, calls }: ReplayScript): JsonObject {
   const { json } = readJsonBody(card);
-  if (isJsonObject(json) && Object.keys(json).length > 0) return json;
+  const streaming = calls.some(({ operation }) => OPERATION_INFO[operation].streaming);
+  if (isJsonObject(json) && Object.keys(json).length > 0) {
+    // SDK clients stream whenever the card allows it, and would then match nothing.
+    if (!streaming && isJsonObject(json.capabilities) && json.capabilities.streaming)
+      json.capabilities.streaming = false;
+    return json;
+  }
   return {
     name,
     description: `A replay of “${title}”.`,
     version: '0.0.0',
-    capabilities: { streaming: calls.some(({ operation }) => OPERATION_INFO[operation].streaming) },
+    capabilities: { streaming },
     defaultInputModes: ['text/plain'],
     defaultOutputModes: ['text/plain'],
     skills: [{ id: 'replay', name: 'Replay', description: 'Gives the recorded answers.', tags: ['replay'] }],

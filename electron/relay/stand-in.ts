@@ -99,8 +99,12 @@ export function refuse(visit: Visit, status: keyof typeof GRPC_EQUIVALENTS, reas
 
 /** Says what went wrong if the answer has not begun, and otherwise breaks it off. */
 function abandon(visit: Visit, error: unknown): void {
-  if (visit.begun()) visit.cut();
-  else refuse(visit, 502, messageOf(error));
+  try {
+    if (!visit.begun()) return refuse(visit, 502, messageOf(error));
+  } catch {
+    // A head that Node refused half-way leaves the response unusable.
+  }
+  visit.cut();
 }
 
 /** Docker Desktop's name for this machine. No public DNS can answer for it. */

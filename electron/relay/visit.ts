@@ -73,6 +73,14 @@ export function http2Visit(stream: ServerHttp2Stream, rawHeaders: string[]): Vis
   const headers = listHeaders(rawHeaders);
   const { session } = stream;
   const gone = (): boolean => stream.destroyed || stream.closed;
+  // Node throws at fields that HTTP/2 forbids, which an agent or a trace may hold.
+  const sending = (send: () => void): void => {
+    try {
+      if (!gone()) send();
+    } catch (error) {
+      stream.destroy(error as Error);
+    }
+  };
   // A reset by the client is reported as an error, and `hungUp` tells of it.
   stream.on('error', () => {});
   return {
@@ -85,17 +93,15 @@ export function http2Visit(stream: ServerHttp2Stream, rawHeaders: string[]): Vis
     body: stream,
     hasBody: !stream.endAfterHeaders,
     head(status, given) {
-      if (!gone()) stream.respond({ ...http2Headers(given), ':status': status }, { ...UNDATED, waitForTrailers: true });
+      sending(() =>
+        stream.respond({ ...http2Headers(given), ':status': status }, { ...UNDATED, waitForTrailers: true }),
+      );
     },
     end(trailers = []) {
-      if (gone()) return;
       const fields = http2Headers(trailers);
-      if (stream.headersSent) stream.once('wantTrailers', () => stream.sendTrailers(fields)).end();
-      else
-        stream.respond(
-          { 'content-type': 'application/grpc', ...fields, ':status': 200 },
-          { ...UNDATED, endStream: true },
-        );
+      const alone = { 'content-type': 'application/grpc', ...fields, ':status': 200 };
+      if (!stream.headersSent) sending(() => stream.respond(alone, { ...UNDATED, endStream: true }));
+      else stream.once('wantTrailers', () => sending(() => stream.sendTrailers(fields))).end();
     },
     cut(resetCode) {
       const drop = (): void => {

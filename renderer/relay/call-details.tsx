@@ -39,6 +39,7 @@ export function CallDetails({ call, lanes, followed, onFollow }: CallDetailsProp
         </Button>
       </div>
       <div className={styles.ids}>
+        {ids.some(([, id]) => id) && <span className="muted">Follow</span>}
         {ids.map(
           ([name, id], index) =>
             id && (

@@ -72,7 +72,7 @@ function RunningReplay({ replay }: { replay: ReplayStatus }): ReactNode {
         </span>
         {unmatched > 0 && (
           <Checkbox
-            label={`Only the ${formatCount(unmatched)} unmatched`}
+            label={`Unmatched only (${formatCount(unmatched)})`}
             checked={onlyUnmatched}
             onChange={setOnlyUnmatched}
           />

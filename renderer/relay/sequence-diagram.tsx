@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { formatClock, formatCount, formatDuration } from '../../shared/format';
 import type { LinkedCall, Sequence } from '../../shared/relay/views';
 import { openRecordingTab } from '../recording/open-recording';
-import { Badge, classes, revealInvisible, Spinner, StateBadge, UntrustedText, VirtualList } from '../ui';
+import { Badge, classes, LEVEL_TONES, revealInvisible, Spinner, StateBadge, UntrustedText, VirtualList } from '../ui';
 import styles from './sequence.module.css';
 
 const ROW_HEIGHT = 36;
@@ -83,6 +83,7 @@ interface ArrowProps {
 
 function Arrow({ call, reply, lanes, chosen }: ArrowProps): ReactNode {
   const [from, to] = reply ? [call.to, call.from] : [call.from, call.to];
+  const finding = reply ? call.findings?.reply : call.findings?.request;
   const share = 100 / lanes.length;
   const place = { left: `${(Math.min(from, to) + 0.5) * share}%`, width: `${Math.abs(to - from) * share}%` };
   return (
@@ -101,6 +102,11 @@ function Arrow({ call, reply, lanes, chosen }: ArrowProps): ReactNode {
             {lanes[from]!.name} to {lanes[to]!.name}:{' '}
           </span>
           {reply ? <ReplyLabel call={call} /> : <RequestLabel call={call} />}
+          {finding && (
+            <Badge tone={LEVEL_TONES[finding.level]} title={finding.message} className={styles.finding}>
+              <span className="truncate">{finding.rule}</span>
+            </Badge>
+          )}
         </div>
       </div>
     </div>

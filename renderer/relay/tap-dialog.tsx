@@ -14,7 +14,7 @@ function TapDialog({ given, onClose }: { given: string; onClose(): void }): Reac
   const list = useId();
   return (
     <StartDialog title="Tap an agent" action="Start tap" start={(port) => startTap(agent, port)} onClose={onClose}>
-      <Field label="Agent" hint="Calls are forwarded as your client sent them, without your saved credentials.">
+      <Field label="Agent" hint="Your saved credentials are not added to your client’s calls.">
         <TextInput
           mono
           autoFocus

@@ -1,11 +1,11 @@
-import { Cable, Eraser, Workflow, X } from 'lucide-react';
+import { Cable, Eraser, Share, Workflow, X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { formatCount } from '../../shared/format';
 import { relatedTo } from '../../shared/relay/sequence';
 import { currentAgent } from '../app/agent-store';
 import { updateTab, type Tab } from '../app/tab-store';
 import { host } from '../host/host';
-import { Button, EmptyState, Pending, revealInvisible, usePull } from '../ui';
+import { attempt, Button, EmptyState, Pending, revealInvisible, usePull } from '../ui';
 import { CallDetails } from './call-details';
 import styles from './relay.module.css';
 import { useRelays, type TrafficData } from './relays';
@@ -30,6 +30,10 @@ export default function TrafficTab({ tab }: { tab: Tab<TrafficData> }): ReactNod
   }, [whole, followed]);
   const chosen = sequence?.calls.find((call) => keyOf(call) === selected);
   const shown = sequence?.arrows.filter(({ reply }) => !reply).length ?? 0;
+  const exportShown = async (): Promise<void> => {
+    const recordingIds = [...new Set(sequence!.arrows.map(({ call }) => sequence!.calls[call]!.recordingId))];
+    await (await import('../traces/export-dialog')).showExportDialog({ recordingIds });
+  };
   const addTap = (): Promise<void> => showTapDialog(taps.length > 0 ? '' : currentAgent()?.address);
 
   return (
@@ -50,6 +54,11 @@ export default function TrafficTab({ tab }: { tab: Tab<TrafficData> }): ReactNod
           </Button>
         )}
         <span className="grow" />
+        {shown > 0 && (
+          <Button variant="ghost" size="small" icon={Share} onClick={() => attempt(exportShown)}>
+            Export…
+          </Button>
+        )}
         {shown > 0 && (
           <Button
             variant="ghost"

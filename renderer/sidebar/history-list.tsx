@@ -137,6 +137,7 @@ function HistoryLine({ recording, now }: { recording: RecordingSummary; now: num
             <span className={styles.errors}>{formatCount(recording.errors, 'error')}</span> ·{' '}
           </>
         )}
+        {recording.kind === 'tap' && 'tapped · '}
         <UntrustedText text={recording.agentName} />
       </span>
       {/* An option may hold no control of its own. The keyboard has P and Delete. */}

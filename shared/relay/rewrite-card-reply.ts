@@ -23,5 +23,9 @@ export function rewriteCardReply(
   change(card);
   if (!shape) return toBytes(stringifyJson(json));
   const known = Object.entries(card).filter(([name, value]) => value !== undefined && shape.byName.has(name));
-  return encodeProtobuf(Object.fromEntries(known), shape);
+  try {
+    return encodeProtobuf(Object.fromEntries(known), shape);
+  } catch {
+    return reply;
+  }
 }

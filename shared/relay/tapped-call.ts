@@ -8,6 +8,19 @@ import type { TappedCall } from './views';
 
 const TRACEPARENT = /^[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-/;
 
+export function tappedCallsOf(fold: Fold): TappedCall[] {
+  const calls = fold.exchanges.map((exchange) => tappedCallOf(fold, exchange));
+  for (const { finding, events } of fold.timeline.runs) {
+    const call = finding && finding.level !== 'info' && calls[events[0]!.exchange.index];
+    if (!call) continue;
+    const side = events[0]!.kind === 'request' ? 'request' : 'reply';
+    const { rule, level, message } = finding;
+    if (call.findings?.[side]?.level !== 'error')
+      call.findings = { ...call.findings, [side]: { rule, level, message } };
+  }
+  return calls.flatMap((call) => call ?? []);
+}
+
 /** Undefined for an exchange that is no A2A call. */
 export function tappedCallOf({ info, timeline }: Fold, exchange: Exchange): TappedCall | undefined {
   const { call, request, task, message, timing, problem, event } = exchange;

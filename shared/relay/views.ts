@@ -1,5 +1,5 @@
 import type { Binding, Endpoint, Operation, Version } from '../protocol/wire';
-import type { State } from '../recording/views';
+import type { Row, State } from '../recording/views';
 
 export type Pace = 'original' | 'instant';
 
@@ -69,6 +69,8 @@ export interface TappedCall {
   /** How it ended, where the state does not say it all. */
   outcome?: string;
   failed: boolean;
+  /** The gravest error or warning in each direction. Only the diagram has them. */
+  findings?: { request?: Row['finding']; reply?: Row['finding'] };
 }
 
 export interface LinkedCall extends TappedCall {

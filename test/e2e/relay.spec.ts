@@ -36,16 +36,20 @@ test('two taps share a diagram, and a tapped call is replayed with its agent gon
     planner.helpers.push(await addressOf('Weather desk'));
     const tap = await addressOf('Trip planner');
     const first = await sendTo(tap, 'A day on Larch Ridge', { headers: traceparent('a1'.repeat(16)) });
-    await sendTo(tap, 'A night at the hut', { headers: traceparent('b2'.repeat(16)) });
+    await sendTo(tap, 'A night at the hut', { headers: traceparent('b2'.repeat(16)), message: { role: 'user' } });
     const arrows = workspace.options('Sequence diagram');
     await expect(arrows).toHaveCount(8);
     await expect(workspace.history).toHaveCount(4);
     await expect(arrows.nth(1)).toContainText('Trip planner to Weather desk: SendMessage About “A day on Larch Ridge”');
+    await expect(arrows.nth(4)).toContainText('data/');
     await arrows.first().click();
     await look('taps');
 
     await page.getByRole('button', { name: /^task / }).click();
     await expect(arrows).toHaveCount(4);
+    await workspace.button('Export…').click();
+    await expect(page.getByRole('dialog')).toContainText('Export');
+    await page.keyboard.press('Escape');
     await workspace.button('Open as request').click();
     await expect(workspace.message).toHaveValue('A day on Larch Ridge');
     await workspace.run('Show tapped calls');

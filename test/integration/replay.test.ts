@@ -196,3 +196,32 @@ test('the command refuses what it cannot replay, and asks which of several agent
   expect(stdout).toMatch(/“hello” → Turn 1 of 1, recorded for another message\n.*GET \/health → unmatched/);
   expect(stderr).toContain('1 request had no recorded answer');
 });
+
+test('a client that streams where it can is told not to, when the recording never did', async () => {
+  const { url } = await replayed(
+    (call) => call.result(task('completed')),
+    (tap) => rawHttp(tap, rpc('/rpc', 'SendMessage', messageOf('hi'))),
+  );
+  expect((await runCli(['send', url, 'hi', '--json'])).json.task.id).toBe(IDS.taskId);
+});
+
+test.each(['rest', 'grpc'] as const)(
+  'on %s, recorded fields that cannot be sent fail only that call',
+  async (binding) => {
+    const core = testCore();
+    const writer = core.recordings.create({ kind: 'trace', agent: 'gone', agentName: 'Gone' });
+    const url = `http://gone${binding === 'grpc' ? '/lf.a2a.v1.A2AService/SendMessage' : '/message:send'}`;
+    const exchange = writer.begin({ source: 'call', method: 'POST', url, headers: [], binding, version: '1.0' });
+    exchange.head({ status: 200, headers: binding === 'rest' ? [['bad name', 'x']] : [] });
+    exchange.trailers([
+      ['content-type', 'one'],
+      ['content-type', 'two'],
+    ]);
+    exchange.close();
+    await writer.flush();
+    const replay = await replayOf(core, [writer.id]);
+    for (const _run of [1, 2])
+      expect((await callAgent(core, { agent: replay.url, operation: 'SendMessage' })).outcome.ok).toBe(false);
+    expect(replay.answered).toBe(2);
+  },
+);

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../electron/host/listen';
 import { invokeHere, recorderJobs } from '../../electron/recorder/recorder';
 import type { RelayJobs } from '../../electron/relay/relay-jobs';
@@ -14,6 +14,7 @@ import { encodeProtobuf } from '../../shared/protocol/protobuf/encode-protobuf';
 import { shapeOf } from '../../shared/protocol/schema/shapes';
 import { BINDINGS, VERSIONS } from '../../shared/protocol/wire';
 import { sendTo, startDelegatingAgent, traceparent } from '../support/agent-chain';
+import { generateCertificates } from '../support/certificates';
 import { runCli } from '../support/cli';
 import { callAgent, closing, scratchFolder, testCore } from '../support/core';
 import { appended, artifactTexts, chunk, status, task } from '../support/payloads';
@@ -191,6 +192,39 @@ test('a client that does not read holds the agent back', async () => {
   for (let before = -1; written !== before; await sleep(200)) before = written;
   expect(written).toBeLessThan(45);
   expect((await buffer(response)).length).toBe(60 * piece.length);
+});
+
+test('an agent behind TLS is tapped on every binding, once its CA is trusted', async () => {
+  const certificates = generateCertificates();
+  onTestFinished(certificates.remove);
+  const agent = closing(
+    await startSdkAgent({ tls: { key: certificates.read('server.key'), cert: certificates.read('server.pem') } }),
+  );
+  const tap = await startServing(['tap', agent.url, '--ca', certificates.path('ca.pem'), '--json']);
+  for (const binding of BINDINGS) await callAgent(testCore(), { agent: tap.url, binding });
+  const { calls } = await tap.stop();
+  expect(calls).toMatchObject(BINDINGS.map((binding) => ({ binding, state: 'completed' })));
+});
+
+test('the command sums its findings over all recordings, but for a muted rule', async () => {
+  const agent = closing(
+    await startScriptedAgent(
+      (call) => (
+        call.events(task('working'), appended('orphan'), status('completed'), status('completed')),
+        call.end()
+      ),
+    ),
+  );
+  const rulesOf = async (...options: string[]) => {
+    const tap = await startServing(['tap', agent.url, '--json', ...options]);
+    for (const _call of [1, 2]) await rawHttp(tap.url, STREAM);
+    return (await tap.stop()).findings.map(({ rule, count }: { rule: string; count: number }) => `${rule} ${count}`);
+  };
+  const all = await rulesOf();
+  expect(all).toContain('artifact/append-unknown 2');
+  expect(await rulesOf('--mute', 'artifact/append-unknown')).toEqual(
+    all.filter((line: string) => line !== 'artifact/append-unknown 2'),
+  );
 });
 
 describe('the card', () => {
