@@ -68,6 +68,8 @@ export class Archive {
     if (this.zip.entryCount > TRACE_LIMITS.entries) throw tooLarge('its files go', formatCount(TRACE_LIMITS.entries));
     for await (const entry of this.zip.eachEntry()) {
       if (entry.isEncrypted()) throw new UserError('is encrypted. Zip it again without a password.', 'usage');
+      if (!entry.canDecodeFileData())
+        throw new UserError('uses a rare compression. Zip it again with Deflate.', 'usage');
       this.entries.set(posix.normalize(entry.fileName), entry);
       this.refuseBomb((this.size += entry.uncompressedSize));
     }

@@ -10,14 +10,14 @@ export default function MonacoDiff({ before, after, label, language = 'json' }: 
     const editor = monaco.editor.createDiffEditor(container.current!, {
       ...EDITOR_OPTIONS,
       readOnly: true,
-      originalAriaLabel: `${label}, before`,
-      modifiedAriaLabel: `${label}, after`,
       hideUnchangedRegions: { enabled: true },
       renderOverviewRuler: false,
       renderGutterMenu: false,
     });
     const models = { original: createModel(before, language), modified: createModel(after, language) };
     editor.setModel(models);
+    // Monaco drops labels that are given at creation.
+    editor.updateOptions({ originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` });
     return () => {
       editor.dispose();
       models.original.dispose();

@@ -4,6 +4,7 @@ import { formatCount } from '../../shared/format';
 import { isDifference, type ComparedRow, type Comparison, type Step } from '../../shared/traces/compare/comparison';
 import { verdictOf } from '../../shared/traces/compare/verdict-of';
 import { updateTab, type Tab } from '../app/tab-store';
+import { CodeEditor } from '../editor/code-editor';
 import { DiffView } from '../editor/diff-view';
 import { host } from '../host/host';
 import { openRecordingTab } from '../recording/open-recording';
@@ -84,6 +85,7 @@ function Compared({
         <Split id="comparison" direction="vertical" size="50%">
           <VirtualList
             ref={list}
+            className={styles.list}
             label="Compared events"
             count={rows.length}
             rowHeight={30}
@@ -92,15 +94,20 @@ function Compared({
             rowProps={() => ({ className: styles.option })}
             renderRow={(index) => <Line row={rows[index]!} />}
           />
-          <DiffView
-            label="The selected event"
-            before={row?.before?.content ?? ''}
-            after={row?.after?.content ?? ''}
-            language="plaintext"
-          />
+          <Contents row={row} />
         </Split>
       )}
     </section>
+  );
+}
+
+function Contents({ row }: { row?: ComparedRow }): ReactNode {
+  const [before, after] = [row?.before?.content ?? '', row?.after?.content ?? ''];
+  const about = { label: 'The selected event', language: 'plaintext' } as const;
+  return row?.change === 'changed' ? (
+    <DiffView {...about} before={before} after={after} />
+  ) : (
+    <CodeEditor {...about} value={before || after} readOnly />
   );
 }
 

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
@@ -65,7 +66,10 @@ test('a recording is exported, compared, and opened again with its agent gone', 
     await expect(workspace.options('Compared events').filter({ hasText: 'submitted' })).toHaveCount(0);
   });
 
-  await test.step('the trace opens from the menu', async () => {
+  await test.step('the trace opens from the menu, and contacts nobody', async () => {
+    let connections = 0;
+    const inAgentsPlace = createServer((socket) => (connections++, socket.destroy())).unref();
+    inAgentsPlace.listen(Number(new URL(demo.url).port), '127.0.0.1');
     const chooser = page.waitForEvent('filechooser');
     await page.keyboard.press('ControlOrMeta+O');
     await (await chooser).setFiles(saved('.a2atrace'));
@@ -73,6 +77,9 @@ test('a recording is exported, compared, and opened again with its agent gone', 
     await expect(workspace.state).toHaveText('completed');
     await expect(workspace.events.filter({ hasText: 'The ford is ********* today.' })).toBeVisible();
     await look('opened-trace');
+    for (const view of ['Conversation', 'Artifacts', 'Wire', 'Findings', 'Timeline']) await workspace.view(view);
+    inAgentsPlace.close();
+    expect(connections).toBe(0);
   });
 
   await test.step('a dropped file that is cut short is refused', async () => {
@@ -106,7 +113,7 @@ test('a recording is exported, compared, and opened again with its agent gone', 
     );
     const viewer = await opened;
     await expect(viewer.getByRole('heading', { name: 'Timeline' })).toBeVisible();
-    await expect(viewer.getByText('<b>Tide</b> table').first()).toBeVisible();
+    await expect(viewer.getByText('<b>Tide</b> table: 06:12 and 18:40')).toBeVisible();
     if (process.env.SCREENSHOTS) writeFileSync('test-results/screenshots/offline-page.png', await viewer.screenshot());
   });
 });

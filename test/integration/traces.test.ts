@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { startDemoAgent } from '../../electron/demo/demo-agent';
 import type { Core } from '../../electron/engine/core';
 import { exportTrace, importTrace, traceJobs } from '../../electron/traces/traces';
+import { DECOMPRESSION_LIMIT } from '../../shared/limits';
 import { BINDINGS, VERSIONS } from '../../shared/protocol/wire';
 import { callAgent, requestOf, rowsOf, scratchFolder, testCore, untilOverview } from '../support/core';
 import { appended, chunk, status, task } from '../support/payloads';
@@ -152,6 +153,17 @@ test('a large body is a blob named by its hash, and is stored once', async () =>
   const blobs = files['frames.jsonl']!.toString().match(/(?<="blob":")\w{64}/g)!;
   expect(blobs).toEqual([blobs[0], blobs[0]]);
   expect(Object.keys(files).sort()).toEqual([`blobs/${blobs[0]}`, 'frames.jsonl', 'manifest.json']);
+});
+
+test('a trace of traffic that compresses like a zip bomb still opens', async () => {
+  const core = testCore();
+  const script = new Script();
+  script.add('request', 0, { source: 'download', method: 'GET', url: 'http://127.0.0.1:1/zeros', headers: [] });
+  const zeros = new Uint8Array(DECOMPRESSION_LIMIT.bytes / 2 + 1);
+  for (const bytes of [zeros, zeros]) script.add('chunk', 0, undefined, bytes);
+  script.add('close', 0, { by: 'peer' });
+  const { id } = await opened(core, (await exported(core, await stored(core, script.frames))).path);
+  expect((await core.recorder.overview(id)).summary.bytes).toBe(2 * zeros.length);
 });
 
 test('a long export or import lets other calls run, and leaves nothing when it is cancelled', async () => {

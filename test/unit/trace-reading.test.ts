@@ -133,6 +133,15 @@ describe('a browser’s HAR', () => {
     expect(json).toMatchObject({ error: { name: 'BodyNotSavedError' }, findings: [] });
   });
 
+  test('keeps a call whose body is broken', async () => {
+    const core = testCore();
+    const { id } = await opened(
+      core,
+      harWith((entries) => (entries[4].request.postData.text = '{"jsonrpc":')),
+    );
+    expect((await core.recorder.exchanges(id, 0, 10)).items).toMatchObject([{ requestBody: { size: 11 } }]);
+  });
+
   test('tells an A2A task from another API’s by the reply', async () => {
     const core = testCore();
     const reply = '{"id":"7","contextId":"c-2","status":{"state":"TASK_STATE_FAILED"}}';

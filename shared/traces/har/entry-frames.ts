@@ -53,7 +53,7 @@ export function foreignFrames(
 ): EntryFrame[] {
   const { request, response } = entry;
   const start = entry.startedDateTime - origin;
-  const end = start + Math.max(0, entry.time ?? 0);
+  const end = start + Math.max(0, entry.time);
   const answered = Math.max(start, end - Math.max(0, entry.timings?.receive ?? 0));
   const { method, url } = request;
   const frames: EntryFrame[] = [
@@ -76,7 +76,7 @@ export function foreignFrames(
   } else if (bodies.response.length > 0) add('chunk', end, undefined, bodies.response);
   else if (events.length > 0) {
     for (const { time, data } of events) {
-      const at = Math.min(end, (time ?? 0) * 1000 - origin);
+      const at = Math.min(end, time * 1000 - origin);
       add('chunk', at, undefined, toBytes(`${data.replace(/^/gm, 'data: ')}\n\n`));
     }
   } else if (typeof content?.text !== 'string' && status === 200) {

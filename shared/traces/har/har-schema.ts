@@ -3,7 +3,7 @@ import { aboutAgent, epochTime } from '../read-manifest';
 
 // Browsers and proxies each leave out or null different members, so only what is needed is demanded.
 const text = z.string().nullish();
-const milliseconds = z.number().nullish();
+const milliseconds = z.coerce.number().catch(0);
 const headers = z
   .array(z.object({ name: z.string(), value: z.coerce.string() }))
   .nullish()
@@ -20,7 +20,7 @@ export const harEntry = z.object({
   request: z.object({ method: z.string(), url: z.string(), headers, postData: body }),
   response: z
     .object({
-      status: z.int().nullish(),
+      status: z.coerce.number().nullish(),
       headers,
       content: body,
       _error: text.catch(undefined),
