@@ -1,21 +1,15 @@
 import { styleText } from 'node:util';
 import { formatCount } from '../shared/format';
+import { inert } from '../shared/inert';
 import { ruleOf } from '../shared/rules/catalogue';
 import type { Finding, Level } from '../shared/rules/finding';
 import { UserError } from '../shared/user-error';
 
+export { inert };
+
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue';
 
 export const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
-
-// Control characters could drive the terminal, and bidi overrides and tag characters hide text.
-// oxlint-disable-next-line no-control-regex
-const UNSAFE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-
-/** Text from an agent, a card or a file, made safe for a terminal. */
-export function inert(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(UNSAFE, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
-}
 
 /** Colours text when it goes to a terminal that wants colour. */
 export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {

@@ -17,7 +17,8 @@ export default function MonacoDiff({ before, after, label, language = 'json' }: 
     const models = { original: createModel(before, language), modified: createModel(after, language) };
     editor.setModel(models);
     // Monaco drops labels that are given at creation.
-    editor.updateOptions({ originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` });
+    const labels = { originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` };
+    editor.updateOptions({ ...labels, readOnly: true });
     return () => {
       editor.dispose();
       models.original.dispose();

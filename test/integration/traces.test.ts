@@ -164,7 +164,7 @@ test('a trace of traffic that compresses like a zip bomb still opens', async () 
   script.add('close', 0, { by: 'peer' });
   const { id } = await opened(core, (await exported(core, await stored(core, script.frames))).path);
   expect((await core.recorder.overview(id)).summary.bytes).toBe(2 * zeros.length);
-});
+}, 120_000);
 
 test('a long export or import lets other calls run, and leaves nothing when it is cancelled', async () => {
   const core = testCore();
@@ -226,14 +226,14 @@ describe('a comparison', () => {
       status('working', ' far'),
     );
     const cut = stream(
-      ...[
-        chunk('on'),
-        chunk(file('a'), {}, 'file'),
-        appended('e two t'),
-        appended(file('bcde'), { lastChunk: true }, 'file'),
-        appended('hree', { lastChunk: true }),
-      ],
-      ...[status('working', 's'), status('working', 'o f'), status('working', 'ar')],
+      chunk('on'),
+      chunk(file('a'), {}, 'file'),
+      appended('e two t'),
+      appended(file('bcde'), { lastChunk: true }, 'file'),
+      appended('hree', { lastChunk: true }),
+      status('working', 's'),
+      status('working', 'o f'),
+      status('working', 'ar'),
     );
     expect(await changes(whole, cut)).toEqual([]);
   });

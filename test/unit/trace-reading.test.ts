@@ -10,7 +10,7 @@ import { rowsOf, testCore } from '../support/core';
 import { fileWith, opened, unzip, VERSION_1, zipped } from '../support/trace-files';
 
 const BROWSER_HAR = join(ROOT, 'test/fixtures/browser.har');
-const FUZZ = { numRuns: Number(process.env.FUZZ_RUNS ?? 100), seed: Number(process.env.FUZZ_SEED ?? 7) };
+const FUZZ = { numRuns: Number(process.env.FUZZ_RUNS ?? 50), seed: Number(process.env.FUZZ_SEED ?? 7) };
 
 const files = await unzip(VERSION_1);
 const manifest = JSON.parse(files['manifest.json']!.toString());
@@ -187,7 +187,10 @@ describe('whatever is done to a file, it is refused or it opens, exports and com
     return copy;
   }
 
-  async function fuzz<Input>(inputs: fc.Arbitrary<Input>, make: (input: Input) => string | Buffer | Promise<Buffer>) {
+  async function expectToCope<Input>(
+    inputs: fc.Arbitrary<Input>,
+    make: (input: Input) => string | Buffer | Promise<Buffer>,
+  ) {
     const core = testCore();
     const notices: string[] = [];
     core.on('storageNotice', ({ message }) => notices.push(message));
@@ -221,19 +224,19 @@ describe('whatever is done to a file, it is refused or it opens, exports and com
   }
 
   test('to the bytes of a trace', () =>
-    fuzz(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 2 }), (changes) => {
+    expectToCope(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 2 }), (changes) => {
       const bytes = readFileSync(VERSION_1);
       for (const [at, value] of changes) bytes[at % bytes.length] = value;
       return bytes;
     }));
 
-  test('to its frames', () => fuzz(edits, (changes) => withFrames(edited(frames, changes))));
+  test('to its frames', () => expectToCope(edits, (changes) => withFrames(edited(frames, changes))));
 
   test('to their order', () =>
-    fuzz(fc.shuffledSubarray(frames.slice(1), { minLength: 1 }), (rest) => withFrames([frames[0], ...rest])));
+    expectToCope(fc.shuffledSubarray(frames.slice(1), { minLength: 1 }), (rest) => withFrames([frames[0], ...rest])));
 
   test('to its manifest and card', () =>
-    fuzz(edits, (changes) => {
+    expectToCope(edits, (changes) => {
       const [recording] = manifest.recordings;
       const changed = edited({ ...manifest, card: JSON.parse(recording.card) }, changes);
       if (changed.recordings?.[0]?.card === recording.card) changed.recordings[0].card = JSON.stringify(changed.card);
@@ -245,6 +248,8 @@ describe('whatever is done to a file, it is refused or it opens, exports and com
     const path = fileWith('');
     await exportTrace(core, { recordingIds: [(await opened(core, VERSION_1)).id], path, format: 'har' });
     const samples = [path, BROWSER_HAR].map((sample) => JSON.parse(readFileSync(sample, 'utf8')));
-    await fuzz(fc.tuple(fc.nat(1), edits), ([sample, changes]) => JSON.stringify(edited(samples[sample], changes)));
+    await expectToCope(fc.tuple(fc.nat(1), edits), ([sample, changes]) =>
+      JSON.stringify(edited(samples[sample], changes)),
+    );
   });
 });

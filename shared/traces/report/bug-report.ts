@@ -1,13 +1,14 @@
 import { toText } from '../../bytes';
 import type { Run } from '../../fold/timeline';
 import { excerpt, formatCount, formatDuration } from '../../format';
+import { inert } from '../../inert';
 import type { Row } from '../../recording/views';
 import { ruleOf } from '../../rules/catalogue';
 import type { Finding } from '../../rules/finding';
 import { describeRow } from '../../views/describe-row';
 import type { RecordingViews } from '../../views/recording-views';
 import { requestGroupsOf } from '../select-exchanges';
-import { arrowOf, describeRemoved, factsOf, headingOf, visible, type ReportSource } from './facts';
+import { arrowOf, describeRemoved, factsOf, headingOf, type ReportSource } from './facts';
 import { commandFor } from './reproduce';
 
 /** An issue on GitHub takes 65,536 characters. */
@@ -21,7 +22,7 @@ export function bugReport({ recordings, removed, createdBy, maskText }: ReportSo
   const sections: string[] = [];
   let length = 0;
   for (const views of recordings) {
-    const section = visible(maskText(reportOn(views)));
+    const section = inert(maskText(reportOn(views)));
     length += section.length;
     if (length > MOST.characters && sections.length > 0) break;
     sections.push(section);

@@ -16,14 +16,6 @@ export interface ReportSource {
   maskText(text: string): string;
 }
 
-/** Control characters, bidi overrides and tag characters, which hide or reorder text. */
-// oxlint-disable-next-line no-control-regex
-const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-
-export function visible(text: string): string {
-  return text.replace(HIDDEN, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
-}
-
 /** The values are untrusted. */
 export function factsOf(fold: Fold): [name: string, value: string][] {
   const { info, task, problem, exchanges, timeline } = fold;

@@ -2,6 +2,7 @@ import { toText } from '../../bytes';
 import type { Exchange } from '../../fold/exchange';
 import type { Run } from '../../fold/timeline';
 import { formatBytes, formatCount, formatDuration } from '../../format';
+import { inert } from '../../inert';
 import { stringifyJson } from '../../json/json';
 import { toBase64 } from '../../protocol/base64';
 import { readJsonBody } from '../../protocol/json-body';
@@ -12,7 +13,7 @@ import type { Finding } from '../../rules/finding';
 import { describeRow } from '../../views/describe-row';
 import type { RecordingViews } from '../../views/recording-views';
 import { summarize } from '../../views/summary';
-import { arrowOf, describeRemoved, factsOf, headingOf, visible, type ReportSource } from './facts';
+import { arrowOf, describeRemoved, factsOf, headingOf, type ReportSource } from './facts';
 import { PAGE_STYLE } from './page-style';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
@@ -26,7 +27,7 @@ const MOST = { jsonBytes: 20_000, contentBytes: 2e6, detailedRows: 2000, embedde
 
 /** One file that shows recordings in any browser. It holds no script and can load nothing. */
 export function* offlinePage({ recordings, removed, createdBy, maskText }: ReportSource): Generator<string> {
-  const escape = (text: string): string => visible(maskText(text)).replace(/[&<>"]/g, (found) => ENTITIES[found]!);
+  const escape = (text: string): string => inert(maskText(text)).replace(/[&<>"]/g, (found) => ENTITIES[found]!);
   const { agentName, title } = summarize(recordings[0]!.fold);
   yield `<!doctype html>\n<html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
