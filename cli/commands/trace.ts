@@ -1,19 +1,20 @@
 import { Option, type Command } from 'commander';
 import { EXPORT_FORMATS, SCOPES } from '../../shared/traces/trace';
+import { addMuteOption } from '../mute-option';
 import { collect, parseWhole } from '../options';
 import type { ExportOptions } from '../traces/export';
+import type { ShowOptions } from '../traces/show';
 
 const SOURCE = 'a trace, a HAR file, or the id of a recording in history';
 const JSON_OPTION = ['--json', 'print one JSON object'] as const;
 
 export function define(program: Command): void {
   const trace = program.command('trace').description('show, export and compare recordings');
-  trace
-    .command('show')
+  addMuteOption(trace.command('show'))
     .description('print the timeline and findings of a recording')
     .argument('[source]', `${SOURCE}; by default, the latest`)
     .option(...JSON_OPTION)
-    .action(async (source: string | undefined, options: { json?: boolean }) =>
+    .action(async (source: string | undefined, options: ShowOptions) =>
       (await import('../traces/show')).show(source, options),
     );
   trace

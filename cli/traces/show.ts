@@ -1,11 +1,19 @@
 import { traceJobs } from '../../electron/traces/traces';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import { printOutcome, TranscriptPrinter } from '../calls/print-call';
+import { muteForRun, type MuteOptions } from '../mute-option';
 import { inert, print, styled } from '../output';
 import { withSource, type Source } from './with-source';
 
-export function show(name: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  return withSource(name, json ? printJson : printText);
+export interface ShowOptions extends MuteOptions {
+  json?: boolean;
+}
+
+export function show(name: string | undefined, { json, mute }: ShowOptions): Promise<void> {
+  return withSource(name, async (source) => {
+    for (const id of source.recordingIds) await muteForRun(source.core, id, mute);
+    await (json ? printJson(source) : printText(source));
+  });
 }
 
 async function printJson({ core, recordingIds }: Source): Promise<void> {

@@ -23,6 +23,8 @@ test('a traced call is shown, converted and compared, and none of that enters hi
 
   expect(await trace('show', 'a.a2atrace', '--json')).toMatchObject({ status: 0, stdout: sent.stdout });
   expect((await trace('show', 'a.a2atrace')).stdout).toMatch(/Demo Trail Guide[^]*dry socks[^]*event-after-terminal/);
+  const muted = await trace('show', 'a.a2atrace', '--json', '--mute', sent.json.findings[0].rule);
+  expect(muted.json.findings).toEqual(sent.json.findings.slice(1));
   expect((await trace('export', 'a.a2atrace', '-o', 'a.har', '--json')).json).toMatchObject({
     format: 'har',
     exchanges: 1,
