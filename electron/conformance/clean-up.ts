@@ -32,9 +32,10 @@ export async function cleanUp(trial: Trial): Promise<void> {
     call.hangUp();
     await call.done;
     const answer = await call.read();
-    const { task, error, accepted, closedByAgent } = answer;
+    const { task, error, failure, accepted, closedByAgent } = answer;
     if (isMessage && task) tasks.set(task.id, { task, changes: { auth: changes.auth } });
-    if (isMessage && params.message && !accepted && !error && !closedByAgent) {
+    const abandoned = !closedByAgent && ['TimeoutError', 'InvalidReplyError'].includes(failure?.name ?? '');
+    if (isMessage && params.message && abandoned) {
       note('A message got no reply, so a task that it may have started could not be cancelled.');
     }
     const config = { taskId: String(params.taskId), id: String(resultOf<PushConfig>(answer).id ?? params.id) };

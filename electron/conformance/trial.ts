@@ -28,6 +28,8 @@ export interface Sent {
 }
 
 const LOOK_EVERY = 40;
+/** Seconds. */
+const LONGEST_BACK_OFF = 60;
 
 /** One probe at work on one interface: its calls, which share a recording, and what it has concluded. */
 export class Trial {
@@ -86,8 +88,15 @@ export class Trial {
     return sent;
   }
 
-  /** Makes a call and waits for its end or, on a stream, for its first event. */
+  /** Makes a call and waits for its end or, on a stream, for its first event. Told to slow down, it does. */
   async call(operation: Operation, params: JsonObject, changes?: Changes): Promise<Answer> {
+    const answer = await this.callOnce(operation, params, changes);
+    if (answer.error?.name !== 'RateLimitedError') return answer;
+    await this.pause(Math.min(Number(answer.error.retryAfter) || 1, LONGEST_BACK_OFF) * 1000);
+    return this.callOnce(operation, params, changes);
+  }
+
+  private async callOnce(operation: Operation, params: JsonObject, changes?: Changes): Promise<Answer> {
     const sent = await this.start(operation, params, changes);
     if (operation === 'SubscribeToTask' || operation === 'SendStreamingMessage') {
       await this.firstEvent(sent);

@@ -79,6 +79,9 @@ export const ORDINARY_USE: Probe = {
     expectOffered(trial, 'SendMessage', sent);
     need(sent.accepted, `It ${outcomeOf(sent)}.`);
     target.takesMessages = true;
+    if (target.cell.observed === 'unclear') {
+      Object.assign(target.cell, { observed: 'served', detail: 'It took a message.', evidence: sent.evidence });
+    }
     await finishOrdinaryTask(trial, sent);
 
     const { id = inventedId(trial), contextId = inventedId(trial) } = sent.task ?? {};

@@ -38,7 +38,7 @@ export const TASK_PROBES: Probe[] = [
     rule: 'cancel/not-idempotent',
     title: 'A second cancel changes nothing',
     async run(trial) {
-      const task = await cancel(trial, await liveTask(trial));
+      const task = await cancel(trial, await liveTask(trial, 'long'));
       need(task.state === 'canceled', `The first cancel left the task ${task.state}.`);
       const again = conclusive(await trial.call('CancelTask', { id: task.id }));
       if (again.error?.name === 'TaskNotFoundError') return trial.judge(true, '', again);

@@ -38,7 +38,11 @@ export const VERSION_PROBES: Probe[] = [
       if (typeof trial.target.finished === 'object') await finishedTask(trial);
       const answer = conclusive(await askAs(trial, '1.0.1'));
       observe(trial, 'A request for version 1.0.1', answer);
-      trial.judge(answer.accepted, `A request that works as 1.0 ${outcomeOf(answer)} as 1.0.1.`, answer);
+      trial.judge(
+        answer.accepted,
+        `With A2A-Version: 1.0.1, a request that works as 1.0 ${outcomeOf(answer)}.`,
+        answer,
+      );
     },
   },
 ];

@@ -1,0 +1,217 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { lastReport } from '../../electron/conformance/check-store';
+import { runCheck } from '../../electron/conformance/run-check';
+import { startDemoAgent } from '../../electron/demo/demo-agent';
+import { CARD_PATH } from '../../shared/card/address';
+import { isClean, type CheckReport } from '../../shared/conformance/check-report';
+import { REPORT_FILES } from '../../shared/conformance/report-files';
+import { isTerminal } from '../../shared/fold/states';
+import { runCli, startCli } from '../support/cli';
+import { callAgent, closing, scratchFolder, testCore } from '../support/core';
+import { PROMPTS, startFaultyAgent, TOKENS, type FaultyAgent } from '../support/faulty-agent/faulty-agent';
+import { startScriptedAgent } from '../support/scripted-agent';
+
+const headers: [string, string][] = [['Authorization', `Bearer ${TOKENS.first}`]];
+const unfinished = ({ jobs }: FaultyAgent) =>
+  [...jobs.values()].filter((job) => !isTerminal(job.state) || job.configs.size > 0);
+const resultsOf = ({ probes }: CheckReport, rule: string) => probes.filter((probe) => probe.rule === rule);
+
+describe('the check', () => {
+  test("leaves the user's tasks, webhooks and history alone, and reads the card once", async () => {
+    const agent = closing(await startFaultyAgent());
+    const core = testCore({ workspace: true });
+    const params = { message: { parts: [{ text: 'ask' }] } };
+    const { json } = await callAgent(core, {
+      agent: agent.url,
+      headers,
+      params,
+      operation: 'SendMessage',
+      follow: 'push',
+    });
+    core.webhook.answer = 'stall';
+    agent.requests.length = 0;
+
+    const only = ['push/delete-ineffective', 'push/no-retry', 'cancel'];
+    const report = await runCheck(core, {
+      agent: agent.url,
+      scope: 'all',
+      headers,
+      prompts: PROMPTS,
+      only,
+      patient: true,
+    });
+    expect(report.probes.filter(({ verdict }) => verdict !== 'passed')).toEqual([]);
+    expect(unfinished(agent).map(({ id, state, configs }) => [id, state, configs.size])).toEqual([
+      [json.task.id, 'input-required', 1],
+    ]);
+    expect(core.webhook.status).toMatchObject({ answer: 'stall', registrations: [{ taskId: json.task.id }] });
+    expect((await core.recorder.list({ offset: 0, limit: 10 })).total).toBe(1);
+    expect(agent.requests.filter((path) => path === CARD_PATH)).toHaveLength(1);
+  });
+
+  test('cleans up when it is stopped in the middle of a probe, and passes nothing that it did not finish', async () => {
+    const agent = closing(await startFaultyAgent({ faults: ['push/timeout'] }));
+    const stopper = new AbortController();
+    const request = { agent: agent.url, headers, prompts: PROMPTS, only: ['push/timeout', 'version'], patient: true };
+    const running = runCheck(testCore(), { ...request, scope: 'all' }, { signal: stopper.signal });
+    await expect
+      .poll(() => unfinished(agent).filter(({ configs }) => configs.size > 0), { timeout: 20_000 })
+      .toHaveLength(2);
+    stopper.abort();
+
+    const report = await running;
+    expect(unfinished(agent)).toEqual([]);
+    expect([report.status, isClean(report), report.notes]).toEqual(['stopped', false, []]);
+    const later = report.probes.filter(({ rule }) => /^(push|version|binding)\//.test(rule));
+    expect(new Set(later.map(({ verdict, message }) => `${verdict}: ${message}`))).toEqual(
+      new Set(['not-tested: The check was stopped.']),
+    );
+  });
+
+  test('keeps only the last check of an agent', async () => {
+    const agent = closing(await startFaultyAgent({ profile: 'plain' }));
+    const core = testCore();
+    await runCheck(core, { agent: agent.url, scope: 'grid' });
+    const second = await runCheck(core, { agent: agent.url, scope: 'grid' });
+    const { items } = await core.recorder.list({ kinds: ['check'], offset: 0, limit: 100 });
+    expect(items.map(({ id }) => id).sort()).toEqual(second.recordingIds.toSorted());
+    expect(await lastReport(core, agent.url, 'grid')).toEqual(second);
+    expect([agent.jobs.size, second.grid.map(({ observed }) => observed)]).toEqual([
+      0,
+      ['served', 'served', 'not-tried', 'not-served', 'not-served', 'not-tried'],
+    ]);
+  });
+
+  test('a silent agent runs into the time limit, which is neither a pass nor a failure', async () => {
+    const agent = closing(await startScriptedAgent(() => {}));
+    const report = await runCheck(testCore(), { agent: agent.url, scope: 'all', version: '1.0', timeoutSeconds: 1 });
+    expect(new Set(report.probes.map(({ verdict }) => verdict))).toEqual(new Set(['not-tested']));
+    expect(report.obstacles).toEqual(Array(3).fill(expect.stringContaining('time limit of 1 s')));
+    expect(isClean(report)).toBe(false);
+  });
+
+  test('an agent that only replies directly is not blamed for having no tasks', async () => {
+    const message = { messageId: 'm', contextId: 'c', role: 'ROLE_AGENT', parts: [{ text: 'Hello.' }] };
+    const agent = closing(await startScriptedAgent((call) => call.result({ message }), { card: { capabilities: {} } }));
+    const only = ['cancel/terminal-task'];
+    const report = await runCheck(testCore(), { agent: agent.url, scope: 'all', binding: 'jsonrpc', only });
+    expect(resultsOf(report, only[0]!)).toMatchObject([
+      { verdict: 'not-tested', message: expect.stringContaining('replies directly') },
+    ]);
+  });
+
+  test('sends no credential to another origin that the card names, until the user agrees', async () => {
+    const supportedInterfaces = [
+      { url: 'http://agent.invalid/a2a', protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
+    ];
+    const agent = closing(await startScriptedAgent(() => {}, { card: { supportedInterfaces } }));
+    for (const secret of [{ headers }, { otherIdentity: TOKENS.second }]) {
+      const refused = runCheck(testCore(), { agent: agent.url, scope: 'all', ...secret });
+      await expect(refused).rejects.toMatchObject({ code: 'origin-consent' });
+    }
+  });
+
+  test("an agent's words stay text in the Markdown report", async () => {
+    const agent = closing(await startFaultyAgent({ profile: 'plain' }));
+    const report = await runCheck(testCore(), { agent: agent.url, scope: 'grid' });
+    const markdown = REPORT_FILES.markdown.write({
+      ...report,
+      agentName: '<img src=x> ![a](https://b.example)\n# c | d',
+    });
+    expect(markdown.split('\n')[0]).toBe(
+      '# Conformance of \\<img src=x\\> \\!\\[a\\](https\\://b.example) \\# c \\| d',
+    );
+  });
+});
+
+describe('a2a-lens check', () => {
+  test('the demo agent passes on every binding and version', async () => {
+    const demo = closing(await startDemoAgent());
+    const prompts = ['--long-prompt', 'slow 60', '--input-prompt', 'ask', '--auth-prompt', 'auth'];
+    const { status, json, stderr } = await runCli(['check', demo.url, '--json', ...prompts]);
+    expect(json).toMatchObject({ ok: true, findings: [], notes: [], obstacles: [], summary: { failed: 0 } });
+    expect(json.grid.map(({ observed }: any) => observed)).toEqual(Array(6).fill('served'));
+    expect(json.summary.passed).toBeGreaterThan(110);
+    expect([status, stderr]).toEqual([0, expect.stringContaining('creates tasks')]);
+  }, 90_000);
+
+  test('an error gives exit 1, and is in every report', async () => {
+    const agent = closing(await startFaultyAgent({ faults: ['send/unknown-task'] }));
+    const [junit, markdown, trace] = ['r.xml', 'r.md', 'r.a2atrace'].map((name) => join(scratchFolder(), name));
+    const args = [
+      'check',
+      agent.url,
+      '--bearer-env',
+      'FIRST',
+      '--other-identity-env',
+      'SECOND',
+      '--only',
+      'send',
+      '--only',
+      'auth',
+    ];
+    const env = { FIRST: TOKENS.first, SECOND: TOKENS.second };
+    const { status, stdout } = await runCli([...args, '--junit', junit!, '--markdown', markdown!, '--trace', trace!], {
+      env,
+    });
+    expect(status).toBe(1);
+    expect(stdout).toContain('HTTP+JSON 1.0, JSON-RPC 1.0: A message to an unknown task was accepted');
+    expect(stdout).toContain('It needs a message that starts a long task. (--long-prompt)');
+    expect(readFileSync(junit!, 'utf8')).toMatch(/<testsuites [^>]*failures="2" errors="0" skipped="6"/);
+    expect(readFileSync(markdown!, 'utf8')).toContain('(`send/unknown-task`) | **failed** | **failed** |');
+    expect((await runCli(['trace', 'show', trace!])).stdout).toContain('A message to an unknown task is refused');
+
+    const { json } = await runCli([...args, '--json', '--binding', 'rest'], { env });
+    expect(json.findings).toMatchObject([
+      { rule: 'send/unknown-task', level: 'error', pointer: '', count: 1, on: ['HTTP+JSON 1.0'] },
+    ]);
+    expect(JSON.stringify(json)).not.toMatch(/users-token/);
+  });
+
+  test('a warning alone gives exit 0, and an agent that could not be checked exit 1', async () => {
+    const agent = closing(await startFaultyAgent({ faults: ['version/patch-considered'] }));
+    const args = ['check', agent.url, '--only', 'version', '--json'];
+    const warned = await runCli([...args, '-H', headers[0]!.join(': ')]);
+    expect([warned.status, warned.json.findings]).toMatchObject([0, [{ level: 'warning' }]]);
+    const locked = await runCli(args);
+    expect([locked.status, locked.json.summary.passed, locked.json.obstacles[0]]).toEqual([
+      1,
+      0,
+      expect.stringContaining('Sign in'),
+    ]);
+    await agent.close();
+    const gone = await runCli(args);
+    expect([gone.status, gone.json.findings]).toMatchObject([1, [{ rule: 'card/unavailable' }]]);
+  });
+
+  test('Ctrl-C cleans up and still reports', async () => {
+    const agent = closing(await startFaultyAgent({ faults: ['push/timeout'] }));
+    const options = [
+      '-H',
+      headers[0]!.join(': '),
+      '--long-prompt',
+      'long',
+      '--only',
+      'push/timeout',
+      '--patient',
+      '--json',
+    ];
+    const { child, finished } = startCli(['check', agent.url, ...options]);
+    await expect.poll(() => unfinished(agent).some(({ configs }) => configs.size > 0), { timeout: 20_000 }).toBe(true);
+    child.kill('SIGINT');
+    const { status, json } = await finished;
+    expect([status, json.status, unfinished(agent)]).toEqual([1, 'stopped', []]);
+  });
+
+  test.each([
+    [['--only', 'sned'], 'No probe is called “sned”'],
+    [['--other-identity-env', 'NO_SUCH_VARIABLE'], 'is not set'],
+    [['--junit', '/no/such/folder/r.xml'], '/no/such/folder'],
+  ])('%j is bad usage, and nothing is sent', async (options, reason) => {
+    const agent = closing(await startFaultyAgent());
+    const { status, stderr } = await runCli(['check', agent.url, ...options]);
+    expect([status, stderr, agent.requests]).toEqual([2, expect.stringContaining(reason), []]);
+  });
+});
