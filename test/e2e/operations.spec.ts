@@ -14,7 +14,9 @@ test.beforeEach(async () => {
 });
 test.afterEach(() => demo.close());
 
-test('every operation works from its form, on every binding in 1.0 and 0.3', async ({ lens }) => {
+test('every operation works from its form, on each binding, and one message goes to every interface', async ({
+  lens,
+}) => {
   const tab = new ComposerPage(lens.page);
   const rows = tab.recording.getByRole('option');
   await tab.connect(demo.url);
@@ -42,6 +44,8 @@ test('every operation works from its form, on every binding in 1.0 and 0.3', asy
     await call(binding === 'HTTP+JSON' ? 'SendMessage' : 'SendStreamingMessage', { Message: 'hello' });
     await expect(tab.recording.getByRole('list', { name: 'Timing and counts' })).toContainText(`${binding} ${version}`);
     await expect(tab.state).toHaveText('completed');
+    // The other operations take each binding once, and both versions.
+    if ((version === '0.3') !== (binding === 'JSON-RPC')) continue;
 
     await tab.send('ask');
     await expect(tab.state).toHaveText('input required');
@@ -277,7 +281,7 @@ test('push mode and polling follow a task, and the receiver’s panel rules its 
     await expect(rows.filter({ hasText: `http://localhost:${port}/hook/` })).toBeVisible();
     const { params } = agent.calls.find(({ operation }) => operation === 'CreateTaskPushNotificationConfig')!;
     expect((await deliver(params, status('input-required', 'Which bank?'))).status).toBe(200);
-    await expect(tab.state).toHaveText('input required');
+    await expect(rows.filter({ hasText: 'Which bank?' })).toContainText('token verified');
   });
   await agent.close();
 });
