@@ -22,6 +22,8 @@ export interface RunOptions {
   overrides?: Partial<Pick<CallRequest, 'binding' | 'version' | 'headers' | 'timeoutSeconds'>>;
   /** Stops after the first failure. */
   bail?: boolean;
+  /** Rules to leave out, besides the collection's. */
+  mute?: string[];
   signal: AbortSignal;
   onStart?(name: string, total: number): void;
   onResult?(result: RequestResult, total: number): unknown;
@@ -115,6 +117,7 @@ export class Run {
       const call = await core.calls.start(request, { kind: 'run', title: name, signal: this.options.signal, cached });
       this.cardsRead.add(request.agent);
       await call.done;
+      rules.mute = [...(rules.mute ?? []), ...(this.options.mute ?? [])];
       const { checks, captured, artifacts, outcome } = await judge(core, call.recordingId, call.exchange, rules);
       for (const [key, value] of captured) resolver.captured.set(key, value);
       const result: RequestResult = {

@@ -19,7 +19,7 @@ export function parseFile<Kind extends FileKind>(kind: Kind, text: string, file:
   if (kind !== 'environment') checkKeys(kind, yaml);
   if (isJsonObject(json.expect)) json.expect = withoutBlanks(json.expect);
   if (kind === 'request' && isJsonObject(json.params) && json.params.message) json.operation ??= 'SendMessage';
-  const read = FILE_SCHEMAS[kind].safeParse(kind === 'environment' ? asEnvironment(json) : json);
+  const read = FILE_SCHEMAS[kind].safeParse(kind === 'environment' ? asEnvironment(yaml.json) : json);
   if (read.success) return read.data as FileOf<Kind>;
   const issue = read.error.issues[0]!;
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path;
@@ -31,8 +31,9 @@ function withoutBlanks(json: JsonObject): JsonObject {
 }
 
 /** Variables stand at the top level of an environment, or under `variables`. */
-function asEnvironment({ secrets, variables = {}, ...rest }: JsonObject): JsonObject {
-  return { secrets, variables: isJsonObject(variables) ? { ...rest, ...variables } : variables };
+function asEnvironment({ secrets, variables, ...rest }: JsonObject): JsonObject {
+  variables ??= {};
+  return { secrets: secrets ?? undefined, variables: isJsonObject(variables) ? { ...rest, ...variables } : variables };
 }
 
 function checkKeys(kind: FileKind, { json, errorAt }: Yaml): void {

@@ -20,7 +20,9 @@ const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const LONE_VARIABLE = /^\{\{[^{}\n]+\}\}$/;
 
 /** Reads a YAML mapping as JSON whose numbers keep their digits. */
-export function readYaml(text: string, file: string): Yaml {
+export function readYaml(written: string, file: string): Yaml {
+  // YAML counts a lone CR as a line break, but the library does not.
+  const text = written.replace(/\r(?!\n)/g, '\n');
   const fail = (offset: number, message: string): FileError =>
     new FileError({ file, line: text.slice(0, offset).split('\n').length, message });
   const conflict = text.search(/^<{7} /m);
@@ -105,6 +107,8 @@ function offsetOf(node: unknown, [step, ...rest]: Path, fallback = 0): number {
 
 function explain({ code, message, pos }: Document['errors'][number], text: string): string {
   const line = text.slice(text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0]!;
+  if (line.startsWith('```')) return 'Remove the Markdown code fence.';
+  if (/^\s*\u00a0|[:-]\u00a0/.test(line)) return 'A no-break space stands where YAML needs a plain space.';
   if (/: +\{\{/.test(line)) return 'Put a value that starts with {{ in quotes.';
   const hint =
     code === 'BLOCK_AS_IMPLICIT_KEY' ? ' Check the indentation, and put text that holds “: ” in quotes.' : '';

@@ -25,7 +25,7 @@ export function writeYaml(value: object): string {
  */
 export function patchYaml(written: string, file: string, before: object, after: object): string {
   if (sameJson(before, after)) return written;
-  const text = written.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const { document } = readYaml(text, file);
   document.schema.tags = [EXACT_NUMBER, ...document.schema.tags];
   visit(document, {

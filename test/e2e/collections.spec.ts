@@ -96,6 +96,11 @@ test('the example collection is sent, edited, run and changed from outside', asy
     await expect(workspace.tabs.filter({ hasText: 'Name the night (my edit)' })).toBeVisible();
     expect(text('1-booking/Name the night (my edit).yml')).toContain('Mine');
     expect(text(path)).toContain('Theirs');
+    await tab.message.fill('Mine again');
+    writeFiles(root, { '1-booking/Name the night (my edit).yml': text(path).replace('Theirs', 'Theirs again') });
+    await tab.button('Use the file').click();
+    await expect(tab.message).toHaveValue('Theirs again');
+    await expect(workspace.tabs.filter({ hasText: 'Mine again' })).toBeVisible();
     await item(page, 'broken').click();
     await expect(page.getByRole('alert').filter({ hasText: 'broken.yml:1' })).toBeVisible();
     await look(lens, 'source');
@@ -165,6 +170,26 @@ test('requests are saved without set-up, arranged, and come from curl', async ({
   await tab.button('Search collections').click();
   await page.keyboard.type('found');
   await expect(names).toHaveText([/My requests/, /Deep/, /er/, /found/]);
+
+  await page.keyboard.press('Escape');
+  await tab.pick(/^Environment/, 'New environment…');
+  await named('stage');
+  await page.locator('.view-lines').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText('password: pw-7a6b5c4d3e');
+  await page.keyboard.press('ControlOrMeta+S');
+  await expect.poll(() => readFileSync(join(root, 'environments/stage.yml'), 'utf8')).toContain('{{passwordSecret}}');
+  await tab.pick(/^Environment/, 'Secrets…');
+  await expect(dialog.getByLabel('passwordSecret')).toHaveAttribute('placeholder', /^Set/);
+  await look(lens, 'secrets');
+  await tab.button('Cancel').click();
+
+  await choose(page, 'My requests', 'Export as one file…');
+  await expect.poll(() => readdirSync(lens.downloads)).toEqual(['My requests.a2acollection']);
+  const chooser = page.waitForEvent('filechooser');
+  await workspace.run('Import a collection');
+  await (await chooser).setFiles(join(lens.downloads, 'My requests.a2acollection'));
+  await expect(page.getByText('Imported 5 requests.')).toBeVisible();
 
   await workspace.run('Paste a curl command');
   const body = '{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"parts":[{"text":"from curl"}]}}}';

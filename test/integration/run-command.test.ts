@@ -73,8 +73,11 @@ capture:
   expect(status).toBe(1);
 
   const rules = json.requests[3].findings.map((finding: any) => finding.rule);
-  writeFiles(root, { 'collection.yml': `agent: ${demo.url}\nmute: [${rules}]\n` });
-  expect((await runCli(['run', join(root, '10.yml'), '--json'])).json).toMatchObject({ passed: 1, findings: [] });
+  writeFiles(root, { 'collection.yml': `agent: ${demo.url}\nmute: [${rules.slice(1)}]\n` });
+  expect((await runCli(['run', join(root, '10.yml'), '--json', '--mute', rules[0]])).json).toMatchObject({
+    passed: 1,
+    findings: [],
+  });
 });
 
 test('values stay values, and numbers keep their digits', async () => {
