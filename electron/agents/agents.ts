@@ -30,8 +30,16 @@ export type Document = Pick<HeldCard, 'address' | 'text' | 'typedUrl' | 'served'
 /** Headers that shape a call, and would only spoil the request for its card. */
 const CALL_HEADER = /^(a2a-version|accept|content-.*)$/i;
 
+/** The last reading of each agent's card. Every call and every list needs it, and a large card is slow to read. */
+const readings = new Map<string, { settings: string; agent: Agent }>();
+
 export function agentOf({ address, text, served, overrides }: HeldCard): Agent {
-  return readAgent({ address, text, cardUrl: served?.url, overrides });
+  const settings = JSON.stringify([served?.url, overrides]);
+  const known = readings.get(address);
+  if (known?.settings === settings && known.agent.card === text) return known.agent;
+  const agent = readAgent({ address, text, cardUrl: served?.url, overrides });
+  readings.set(address, { settings, agent });
+  return agent;
 }
 
 /** Finds, keeps and refreshes the card behind each address. */
@@ -147,6 +155,7 @@ export class Agents {
   }
 
   async remove(address: string): Promise<void> {
+    readings.delete(address);
     this.typedUrls.delete(address);
     this.extended.delete(address);
     await this.store.remove(address);

@@ -1,8 +1,11 @@
-import type { CardReport } from '../../shared/card/card-report';
+import { readRoutes, type CardSource } from '../../shared/card/agent';
+import type { CardReport, CardView } from '../../shared/card/card-report';
 import { checkCard, type CheckOptions } from '../../shared/card/check-card';
 import { Located } from '../../shared/card/located';
+import { describeRelease } from '../../shared/card/read-interfaces';
 import type { KeySources } from '../../shared/card/signature/verify-signatures';
 import { parseJson } from '../../shared/json/json';
+import { maskStored } from '../../shared/masking/mask-stored';
 import { UserError } from '../../shared/user-error';
 import type { JobContext } from '../recorder/jobs';
 import type { KeySet } from './card-keys';
@@ -20,6 +23,8 @@ export interface CardCheck {
 
 export interface CardJobs {
   check(text: string, request: CheckRequest): Promise<CardCheck>;
+  mask(stored: string): string;
+  outline(text: string, source: Pick<CardSource, 'cardUrl' | 'overrides'>): Pick<CardView, 'routes' | 'release'>;
 }
 
 const MASKED = 'The saved copy has a secret masked, so its signatures cannot be checked. Refresh the card.';
@@ -27,6 +32,13 @@ const MASKED = 'The saved copy has a secret masked, so its signatures cannot be 
 /** Checking a large card takes too long for the thread that serves the window. */
 export function jobs({ secrets }: JobContext): CardJobs {
   return {
+    mask: (stored) => maskStored(stored, secrets),
+
+    outline(text, source) {
+      const card = new Located(parseJson(text));
+      return { routes: readRoutes(card, source), release: describeRelease(card) };
+    },
+
     async check(text, { keySets, trusted, masked, ...options }) {
       const wanted = new Set<string>();
       const fetchKeys: KeySources['fetchKeys'] = async (jku) => {

@@ -2,6 +2,8 @@ import type { Overrides } from '../../shared/card/agent';
 import type { Served } from '../../shared/card/card-report';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
+import { recorderJobs, type Remote } from '../recorder/recorder';
+import type { CardJobs } from './card-jobs';
 import type { KeySet } from './card-keys';
 
 const FORMAT = 1;
@@ -23,6 +25,8 @@ export interface HeldCard {
   /** The text held a secret, and only its masked copy could be read back. */
   masked?: boolean;
 }
+
+export const cardJobs = (core: Core): Remote<CardJobs> => recorderJobs<CardJobs>(core.recorder, 'cards');
 
 const countMasks = (text: string): number => text.split('*').length - 1;
 
@@ -52,7 +56,12 @@ export class CardStore {
       const held = next(await this.get(address));
       if (!held) return held;
       const text = JSON.stringify({ ...held, format: FORMAT, masks: countMasks(held.text) });
-      await this.core.recorder.putDocument('card', address, await this.core.secrets.seal(text));
+      const { recorder, secrets, workspace } = this.core;
+      await recorder.putDocument(
+        'card',
+        address,
+        await secrets.seal(text, workspace ? cardJobs(this.core).mask : undefined),
+      );
       return held;
     });
     this.lastChange = changed.catch(() => undefined);

@@ -1,15 +1,13 @@
-import { readRoutes } from '../../shared/card/agent';
 import type { CardReport, CardView } from '../../shared/card/card-report';
 import type { CheckOptions } from '../../shared/card/check-card';
 import { Located } from '../../shared/card/located';
-import { describeRelease, readInterfaces } from '../../shared/card/read-interfaces';
+import { readInterfaces } from '../../shared/card/read-interfaces';
 import { parseJson } from '../../shared/json/json';
 import type { Core } from '../engine/core';
-import { recorderJobs } from '../recorder/recorder';
 import { agentOf } from './agents';
-import type { CardCheck, CardJobs } from './card-jobs';
+import type { CardCheck } from './card-jobs';
 import { addKeySets, type KeyOptions } from './card-keys';
-import type { HeldCard } from './card-store';
+import { cardJobs, type HeldCard } from './card-store';
 import { askAgent, readReply, type FetchOptions } from './discover-card';
 import { listTrustedKeys } from './trusted-keys';
 
@@ -29,7 +27,7 @@ export async function reportOn(
     ...(await listTrustedKeys(core)).filter(({ agent }) => agent === undefined || agent === held.address),
   ];
   const check = (): Promise<CardCheck> =>
-    recorderJobs<CardJobs>(core.recorder, 'cards').check(text, {
+    cardJobs(core).check(text, {
       cardUrl: held.served?.url,
       served: isHeld ? held.served : undefined,
       legacyText: held.legacyText,
@@ -47,9 +45,8 @@ export async function inspectCard(core: Core, held: HeldCard, options?: InspectO
   const { address, text, served, previous, overrides, keySets } = held;
   const report = await reportOn(core, held, text, options);
   if (held.keySets !== keySets) await core.agents.store.update(address, { keySets: held.keySets });
-  const card = new Located(parseJson(text));
-  const routes = readRoutes(card, { cardUrl: served?.url, overrides });
-  return { ...report, agent: agentOf(held), routes, release: describeRelease(card), served, previous };
+  const outline = await cardJobs(core).outline(text, { cardUrl: served?.url, overrides });
+  return { ...report, ...outline, agent: agentOf(held), served, previous };
 }
 
 /** A server that varies its card by version is asked once more, as a 0.3 client would ask. */

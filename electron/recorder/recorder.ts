@@ -3,7 +3,7 @@ import type { JobFeature } from './jobs';
 import type { RecorderMethods } from './recorder-methods';
 
 /** Methods as they are called from outside the recorder's thread. */
-type Remote<Methods> = {
+export type Remote<Methods> = {
   [Name in keyof Methods]: Methods[Name] extends (...args: infer Args) => infer Result
     ? (...args: Args) => Promise<Awaited<Result>>
     : never;

@@ -18,7 +18,7 @@ export interface Secrets {
   maskText(text: string): string;
   appearsIn(text: string): boolean;
   /** Makes a draft or a request safe to store: unchanged if it holds no secret, otherwise masked and encrypted. */
-  seal(text: string): Promise<string>;
+  seal(text: string, maskElsewhere?: (text: string) => Promise<string>): Promise<string>;
   /** The text that was sealed. If its key is gone, the masked text, which `access.prepare` refuses to send. */
   unseal(stored: string): Promise<string>;
   /** A named secret. Getting or setting one also remembers it, unless it is a `record` that only contains secrets. */
@@ -64,11 +64,11 @@ export function createSecrets(core: Core): Secrets {
     maskText: (text) => known.maskText(text),
     appearsIn: (text) => known.foundIn(text).length > 0,
 
-    async seal(text) {
+    async seal(text, maskElsewhere) {
       // A saved secret can be pasted into a draft before any request has loaded it.
       if (core.workspace)
         await (savedKnown ??= core.access.profiles.rememberAll().catch(() => void (savedKnown = undefined)));
-      const masked = maskStored(text, known);
+      const masked = maskElsewhere ? await maskElsewhere(text) : maskStored(text, known);
       if (masked === text && !text.startsWith(SEALED)) return text;
       // They go with the text, so that it is still recognised as secret when it is saved again after a restart.
       const sealed: Sealed = { text, secrets: known.foundIn(text) };

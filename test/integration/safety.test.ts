@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { listenForRedirect } from '../../electron/auth/redirect-listener';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
+import { startStandIn } from '../../electron/relay/stand-in';
 import { CARD_PATH } from '../../shared/card/address';
 import { card10, rpcAt, startSite } from '../support/cards';
 import { runCli } from '../support/cli';
@@ -14,16 +15,17 @@ import { searchFolder } from '../support/search-folder';
 
 const SECRET = 'curlew-Saltmarsh-9046';
 
-test('the demo agent, the webhook receiver and the sign-in redirect listen on loopback', async () => {
+test('the demo agent, the webhook receiver, the sign-in redirect and the server of taps and replays listen on loopback', async () => {
   const listen = vi.spyOn(Server.prototype, 'listen');
   onTestFinished(() => listen.mockRestore());
   closing(await startDemoAgent());
   closing(await listenForRedirect('state', 0, new AbortController().signal));
+  closing(await startStandIn(0, async () => {}));
   await testCore().webhook.open('http://127.0.0.1', 'recording');
   const bound = (listen.mock.contexts as Server[]).flatMap(
     (server) => (server.address() as AddressInfo)?.address ?? [],
   );
-  expect(bound.length).toBeGreaterThanOrEqual(4);
+  expect(bound.length).toBeGreaterThanOrEqual(5);
   expect(bound.filter((address) => !['127.0.0.1', '::1'].includes(address))).toEqual([]);
 });
 
