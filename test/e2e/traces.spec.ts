@@ -47,7 +47,7 @@ test('a recording is exported, compared, and opened again with its agent gone', 
 
   await test.step('the bug report goes to the clipboard', async () => {
     await workspace.choose(/^Export$/, 'Copy bug report');
-    await expect(page.getByText('Copied the bug report')).toBeVisible();
+    await expect(page.getByText('Copied the bug report').first()).toBeVisible();
     expect(await lens.app.evaluate(({ clipboard }) => clipboard.readText())).toContain('stream/event-after-terminal');
   });
 
