@@ -8,7 +8,7 @@ import type { Inherited, RequestFile } from '../../shared/collections/file-schem
 import { fillRequest, fillUrl } from '../../shared/collections/fill-request';
 import { parentOf } from '../../shared/collections/paths';
 import { callOfFile, inherit } from '../../shared/collections/request-file';
-import { Filler, type Scope } from '../../shared/collections/variables';
+import { Filler, variablesIn, type Scope } from '../../shared/collections/variables';
 import type { Json } from '../../shared/json/json';
 import { headerFields } from '../../shared/masking/credential-fields';
 import { UserError } from '../../shared/user-error';
@@ -74,7 +74,7 @@ export class Resolver {
 
   /** The agent of a request or folder, in a form that the engine can take. It makes no request. */
   async agentOf(folder: string, own: Inherited = {}): Promise<string> {
-    const { agent } = inherit(this.collection.levels(folder), own);
+    const { agent } = inherit(this.levels(folder), own);
     const filler = new Filler(await this.scope(folder, own));
     const filled = this.isReplaced(agent) ? agent : fillUrl(agent ?? '', filler);
     filler.assertResolved();
@@ -91,7 +91,7 @@ export class Resolver {
   /** `typed` is an agent that the user chose in the window. With `alone`, the request inherits only variables. */
   async resolve(folder: string, own: RequestFile, { typed = '', alone = false } = {}): Promise<CallRequest> {
     const asked = typed ? { ...own, agent: typed } : own;
-    const whole = alone ? asked : inherit(this.collection.levels(folder), asked);
+    const whole = alone ? asked : inherit(this.levels(folder), asked);
     const scope = await this.scope(folder, own);
     const filler = new Filler(scope);
     const replaced = !typed && this.isReplaced(whole.agent);
@@ -121,6 +121,19 @@ export class Resolver {
     const home = gives && (await this.addressOf(folder));
     const above = folder === '' ? [] : await this.inheritedCredentials(parentOf(folder), inherit([level], below));
     return home ? [{ what: 'the credentials that the request inherits', home }, ...above] : above;
+  }
+
+  /** Whoever writes `agent: URL` in an environment means requests to go there, and not to the collection's agent. */
+  private levels(folder: string): Inherited[] {
+    const { environment, variables, agent: replaced } = this.setting;
+    const levels = this.collection.levels(folder);
+    const chosen = environment === undefined ? {} : this.collection.environment(environment);
+    const given = variables?.agent ?? chosen.variables?.agent;
+    const isAddress = typeof given === 'string' && /^https?:\/\/|^\S+:\d+(\/|$)|\.json$/i.test(given);
+    const isUsed = variablesIn(levels[0]!.agent ?? '').some(({ name }) => name === 'agent');
+    return isAddress && !isUsed && !replaced
+      ? levels.with(0, { ...levels[0], agent: '{{agent}}', url: undefined })
+      : levels;
   }
 
   private isReplaced(written: string | undefined): boolean {

@@ -52,6 +52,12 @@ test('a collection of format 1 opens, and a request inherits from it', async () 
   expect(JSON.stringify(await api.variables(where))).not.toContain('tok-51');
 });
 
+test('an environment can name another agent', async () => {
+  const { api, root } = await opened({ 'r.yml': sending('x'), 'environments/e.yml': 'agent: localhost:9\n' });
+  expect((await api.read({ root, path: 'r.yml', environment: 'e' })).agent).toBe('http://localhost:9');
+  expect((await api.read({ root, path: 'r.yml' })).agent).toBe(demo.url);
+});
+
 test('saving changes only what was edited, and never overwrites a change from outside', async () => {
   const own = `# Mine\nowner: ada  # unknown\n${sending('one', '      - file: a.txt\nexpect:\n  textContains: [one]\n  state: COMPLETED\n')}`;
   const { api, root, text } = await opened({ 'r.yml': own, 'a.txt': 'attached' });
