@@ -21,9 +21,10 @@ import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { MuteOptions } from '../mute-option';
 import type { RequestOptions } from '../options';
-import { findingsJson, inert, print, printNote } from '../output';
+import { findingsJson, inert, print } from '../output';
 import { withCore } from '../with-core';
 import { printCard, printCatalogue, type Comparison } from './print-card';
+import { reportNoCard } from './report-no-card';
 
 export interface CardOptions extends RequestOptions, AuthOptions, MuteOptions {
   protocol?: Version;
@@ -52,13 +53,7 @@ export function showCard(input: string, options: CardOptions): Promise<void> {
         signal: AbortSignal.any([interrupted, limit]),
       });
     } catch (error) {
-      if (!(error instanceof UserError) || !['no-card', 'transport'].includes(error.code)) throw error;
-      const { message, details } = error;
-      const findings = [{ rule: 'card/unavailable', level: 'error', message, pointer: '', count: 1 }];
-      if (options.json) print(JSON.stringify({ error: { name: details?.name ?? 'NoCardError', message }, findings }));
-      printNote('error', message);
-      (await import('../calls/print-diagnosis')).printConnectDiagnosis(input, error);
-      process.exitCode = 1;
+      await reportNoCard(input, error, options.json);
     }
   });
 }

@@ -8,12 +8,14 @@ import { REPORT_FILES } from '../../shared/conformance/report-files';
 import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { PushOptions } from '../calls/call-options';
+import { reportNoCard } from '../card/report-no-card';
+import type { MuteOptions } from '../mute-option';
 import { requestSettings, type EndpointOptions, type RequestOptions } from '../options';
 import { printNote } from '../output';
 import { withCore } from '../with-core';
 import { printReport } from './print-report';
 
-export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptions, PushOptions {
+export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptions, PushOptions, MuteOptions {
   grid?: boolean;
   only?: string[];
   prompt?: string;
@@ -48,17 +50,25 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
     if (markdown) await writeFile(markdown, REPORT_FILES.markdown.write(report));
     if (trace) await writeTrace(core, report, trace);
     process.exitCode = isClean(report) ? 0 : 1;
-  });
+  }).catch((error: unknown) => reportNoCard(address, error, options.json));
 }
 
 function requestOf(address: string, options: CheckOptions): CheckRequest {
-  const { grid, only, prompt, longPrompt, inputPrompt, authPrompt, otherIdentityEnv, patient } = options;
+  const { grid, only, mute, prompt, longPrompt, inputPrompt, authPrompt, otherIdentityEnv, patient } = options;
   const otherIdentity = otherIdentityEnv === undefined ? undefined : process.env[otherIdentityEnv];
   if (otherIdentityEnv !== undefined && !otherIdentity) {
     throw new UserError('The variable that --other-identity-env names is not set, or is empty.', 'usage');
   }
   const prompts = { ordinary: prompt, long: longPrompt, input: inputPrompt, auth: authPrompt };
-  return { ...requestSettings(address, options), scope: grid ? 'grid' : 'all', only, prompts, otherIdentity, patient };
+  return {
+    ...requestSettings(address, options),
+    scope: grid ? 'grid' : 'all',
+    only,
+    mute,
+    prompts,
+    otherIdentity,
+    patient,
+  };
 }
 
 function showProgress({ status, probes }: CheckReport): void {

@@ -3,6 +3,7 @@ import { DEFAULT_PROBE_SECONDS, WHAT_A_CHECK_DOES } from '../../shared/conforman
 import { addAuthOptions } from '../auth-options';
 import { addReceiverOptions } from '../calls/call-options';
 import type { CheckOptions } from '../check/check-agent';
+import { addMuteOption } from '../mute-option';
 import { addEndpointOptions, addRequestOptions, AGENT_HELP, collect } from '../options';
 
 export function define(program: Command): void {
@@ -22,7 +23,7 @@ export function define(program: Command): void {
     .option('--junit <file>', 'write a JUnit XML report')
     .option('--markdown <file>', 'write a Markdown report')
     .option('--trace <file>', 'write the recordings behind the findings to a .a2atrace file');
-  addAuthOptions(addReceiverOptions(addRequestOptions(addEndpointOptions(command))));
+  addAuthOptions(addReceiverOptions(addRequestOptions(addEndpointOptions(addMuteOption(command)))));
   const reword = (name: string, description: string): void => {
     command.options.find((option) => option.name() === name)!.description = description;
   };

@@ -1,5 +1,5 @@
 import { isTerminal } from '../../shared/fold/states';
-import type { PushConfig } from '../../shared/protocol/model';
+import type { PushConfig, SendMessageRequest } from '../../shared/protocol/model';
 import { messageOf } from '../../shared/user-error';
 import { timeLimit } from '../transports/time-limit';
 import { outcomeOf, resultOf } from './answers';
@@ -11,11 +11,18 @@ const CLEAN_UP_SECONDS = 10;
 /** A quick task is left to finish, since a cancel that races with its end would test the agent's luck. */
 const LEFT_TO_FINISH = 200;
 
+interface Owned {
+  task: OwnTask;
+  /** The identity that made it. */
+  changes: Changes;
+  runsLong: boolean;
+}
+
 /** Deletes the push configs and cancels the tasks that a probe made, however it ended. Notes what stays behind. */
 export async function cleanUp(trial: Trial): Promise<void> {
   const { check, target } = trial;
   const sent = [...trial.sent];
-  const tasks = new Map<string, { task: OwnTask; changes: Changes }>();
+  const tasks = new Map<string, Owned>();
   const configs = new Map<string, { taskId: string; id: string }>();
   const note = (text: string): unknown => check.report.notes.push(`${target.label}: ${text}`);
   const attempt = async (what: string, work: () => Promise<string | undefined>): Promise<void> => {
@@ -33,7 +40,8 @@ export async function cleanUp(trial: Trial): Promise<void> {
     await call.done;
     const answer = await call.read();
     const { task, error, failure, accepted, closedByAgent } = answer;
-    if (isMessage && task) tasks.set(task.id, { task, changes: { auth: changes.auth } });
+    const runsLong = (params as SendMessageRequest).message?.parts?.[0]?.text === (check.request.prompts?.long ?? null);
+    if (isMessage && task) tasks.set(task.id, { task, runsLong, changes: { auth: changes.auth } });
     const abandoned = !closedByAgent && ['TimeoutError', 'InvalidReplyError'].includes(failure?.name ?? '');
     if (isMessage && params.message && abandoned) {
       note('A message got no reply, so a task that it may have started could not be cancelled.');
@@ -50,9 +58,9 @@ export async function cleanUp(trial: Trial): Promise<void> {
       return gone ? undefined : `Deleting it ${outcomeOf(answer)}.`;
     });
   }
-  for (const { task, changes } of tasks.values()) {
-    check.report.tasksCreated = check.taskIds.add(task.id).size;
-    if (!trial.ended.has(task.id)) await attempt(`The task ${task.id}`, () => endTask(trial, task, changes));
+  for (const [id, owned] of tasks) {
+    check.report.tasksCreated = check.taskIds.add(id).size;
+    if (!trial.ended.has(id)) await attempt(`The task ${id}`, () => endTask(trial, owned));
   }
   for (const hook of trial.hooks) await hook.discard();
   trial.writer.stop();
@@ -60,11 +68,12 @@ export async function cleanUp(trial: Trial): Promise<void> {
 }
 
 /** Returns why the task could not be ended. */
-async function endTask(trial: Trial, task: OwnTask, changes: Changes): Promise<string | undefined> {
+async function endTask(trial: Trial, { task, changes, runsLong }: Owned): Promise<string | undefined> {
   const isOver = async (milliseconds: number, reached?: typeof isTerminal): Promise<boolean> =>
     isTerminal((await settle(trial, task, milliseconds, reached, changes).catch(() => task)).state);
-  if (await isOver(LEFT_TO_FINISH)) return undefined;
+  if (await isOver(runsLong ? 0 : LEFT_TO_FINISH)) return undefined;
   const answer = await trial.call('CancelTask', { id: task.id }, changes);
-  if (answer.accepted || answer.error?.name === 'TaskNotFoundError' || (await isOver(1, isTerminal))) return undefined;
+  if (answer.accepted || answer.error?.name === 'TaskNotFoundError' || (await isOver(LEFT_TO_FINISH, isTerminal)))
+    return undefined;
   return `Cancelling it ${outcomeOf(answer)}.`;
 }

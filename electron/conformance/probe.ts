@@ -83,6 +83,4 @@ export interface Target {
   blocks?: boolean;
   /** A task of ours in a terminal state, or why there is none. */
   finished?: OwnTask | string;
-  /** A second one in the same context. */
-  sibling?: OwnTask;
 }

@@ -126,6 +126,7 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     }
   }
   report.comparison = comparisonRows(targets);
+  report.findings = report.findings.filter(({ rule }) => !request.mute?.includes(rule));
   report.notes = [...new Set(report.notes)];
   report.status = stopped.aborted ? 'stopped' : 'finished';
   report.milliseconds = Date.now() - startedAt;

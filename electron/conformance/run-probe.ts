@@ -47,7 +47,8 @@ export async function runProbe(check: Check, target: Target, probe: Probe): Prom
 }
 
 /** Enters a probe's verdict in the report. A failure is also a finding. */
-export function enterResult({ report }: Check, entry: ProbeResult, result: Partial<ProbeResult>): void {
+export function enterResult({ report, request }: Check, entry: ProbeResult, result: Partial<ProbeResult>): void {
+  if (request.mute?.includes(entry.rule)) result = { verdict: 'not-tested', message: 'The rule is muted.' };
   const { rule, on, verdict, message = '', evidence } = Object.assign(entry, result);
   if (verdict !== 'failed') return;
   addFinding(report.findings, { rule, level: ruleOf(rule).level, message, pointer: '', count: 1, on: [on], evidence });

@@ -3,6 +3,7 @@ import type { CallRequest, WireText } from '../../shared/api/calls';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import type { Evidence, ProbeResult } from '../../shared/conformance/check-report';
 import { isTerminal } from '../../shared/fold/states';
+import { formatCount } from '../../shared/format';
 import type { JsonObject } from '../../shared/json/json';
 import { mergeHeaders, type Operation } from '../../shared/protocol/wire';
 import { wireToText } from '../../shared/protocol/wire-text';
@@ -28,6 +29,7 @@ export interface Sent {
 }
 
 const LOOK_EVERY = 40;
+const MOST_TOLD = 2;
 /** Seconds. */
 const LONGEST_BACK_OFF = 60;
 
@@ -159,7 +161,9 @@ export class Trial {
   conclude(cutShort?: string): Pick<ProbeResult, 'verdict' | 'message' | 'evidence'> {
     const { failures, doubts, latest: evidence } = this;
     if (failures[0]) {
-      const message = [...new Set(failures.map((failure) => failure.message))].join(' ');
+      const told = failures.slice(0, MOST_TOLD).map((failure) => failure.message);
+      const more = failures.length - told.length;
+      const message = [...told, ...(more > 0 ? [`${formatCount(more, 'more case')} failed.`] : [])].join(' ');
       return { verdict: 'failed', message, evidence: failures[0].evidence };
     }
     if (cutShort === undefined && this.held > 0) return { verdict: 'passed', message: doubts[0], evidence };

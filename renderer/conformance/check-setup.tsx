@@ -58,9 +58,7 @@ export function CheckSetup({ tab, agent, children }: Props): ReactNode {
         }}
       >
         {children}
-        <Notice tone="warning" title="This creates tasks on the agent">
-          {WHAT_A_CHECK_DOES}
-        </Notice>
+        <Notice tone="warning">{WHAT_A_CHECK_DOES}</Notice>
         {urls.length > 0 && (
           <KeyValue
             rows={urls.map((url) => [
@@ -89,6 +87,7 @@ export function CheckSetup({ tab, agent, children }: Props): ReactNode {
             ))}
             <Field
               label="Second identity"
+              className={styles.wide}
               hint="The token, key or user:password of someone who must not see your tasks."
             >
               <TextInput
@@ -109,14 +108,13 @@ export function CheckSetup({ tab, agent, children }: Props): ReactNode {
             onChange={(on) => update({ patient: on })}
           />
         </section>
-        <div className="row">
+        <div className={styles.start}>
           <Button type="submit" variant="primary" icon={Play}>
             Start the check
           </Button>
           <Button icon={Grid3x3} onClick={() => start('grid')}>
-            Only see what is served
+            Only see what is served, without creating tasks
           </Button>
-          <span className="muted">That one creates no task.</span>
         </div>
       </form>
     </div>

@@ -103,7 +103,7 @@ export default function CheckTab({ tab }: { tab: Tab<CheckTabData> }): ReactNode
 function statusOf(report: CheckReport): string {
   const { status, probes, tasksCreated, milliseconds, startedAt } = report;
   if (status === 'stopping') return 'Stopping, and cleaning up…';
-  if (status === 'running') return `Checking… ${describeTally(probes)} of ${probes.length}`;
+  if (status === 'running') return `Running ${probes.length} probes: ${describeTally(probes)}`;
   const when = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return [headline(report), `${formatCount(tasksCreated, 'task')} in ${formatDuration(milliseconds)}`, when].join(
     ' · ',

@@ -19,7 +19,7 @@ export function Matrix({ label, subject, report, children }: Props): ReactNode {
           <tr>
             <th>{subject}</th>
             {report.interfaces.map((each) => (
-              <th key={each.label}>{each.label}</th>
+              <th key={each.label}>{each.label.replace(' ', '\n')}</th>
             ))}
           </tr>
         </thead>

@@ -25,6 +25,8 @@ const checkRequest = callRequest
     otherIdentity: z.string().optional(),
     /** Rule ids, or groups such as `push`. The probes that the others build on run all the same. */
     only: z.array(z.string()).optional(),
+    /** Rule ids. Their findings are left out, and their probes count as not tested. */
+    mute: z.array(z.string()).optional(),
     /** Waits long enough to judge how the agent retries and gives up on a webhook. */
     patient: z.boolean().optional(),
   });

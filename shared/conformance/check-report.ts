@@ -6,7 +6,7 @@ import type { Finding, Level, RuleId } from '../rules/finding';
 export const SCOPES = ['all', 'grid'] as const;
 export type Scope = (typeof SCOPES)[number];
 
-export const DEFAULT_PROMPT = 'Hello. This is a conformance check, so a short reply will do.';
+export const DEFAULT_PROMPT = 'Hello. This is a test, so reply briefly.';
 export const DEFAULT_PROBE_SECONDS = 30;
 export const WHAT_A_CHECK_DOES =
   'The check sends real messages, so it creates tasks: up to about 20 on each interface. It touches only its own, and cancels them and deletes their push configs when it ends or is stopped.';

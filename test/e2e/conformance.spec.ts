@@ -37,11 +37,10 @@ test('a check is set up, stopped, run to its end, and its failures are followed'
   await test.step('it says first that it creates tasks', async () => {
     await workspace.tabs.filter({ hasText: '· Card' }).click();
     await workspace.button('Check').click();
-    await expect(page.getByText('This creates tasks on the agent')).toBeVisible();
+    await expect(page.getByText('so it creates tasks')).toBeVisible();
     await page.getByLabel('Starts a long task').fill('long');
     await page.getByLabel('Makes it ask for input').fill('ask');
     expect(await seriousViolations(page)).toEqual([]);
-    await lens.screenshots('check-setup');
     expect(agent.jobs.size).toBe(0);
   });
 
@@ -100,12 +99,10 @@ test('the demo agent passes, with its prompts filled in', async ({ lens }) => {
   await expect(page.getByLabel('Starts a long task')).toHaveValue('slow 20');
   await lens.screenshots('check-demo-setup');
   await workspace.button('Start the check').click();
-  await page.getByRole('tab', { name: 'Probes' }).click();
-  await lens.screenshots('check-demo-running');
   await expect(page.getByRole('status', { name: 'Check status' })).toContainText('No errors found', {
     timeout: 90_000,
   });
-  await page.getByRole('tab', { name: 'Findings' }).click();
   await expect(page.getByText('No findings')).toBeVisible();
+  await workspace.button('See the probes').click();
   await lens.screenshots('check-demo');
 });

@@ -29,6 +29,7 @@ describe('the check', () => {
       params,
       operation: 'SendMessage',
       follow: 'push',
+      pushVia: 'create',
     });
     core.webhook.answer = 'stall';
     agent.requests.length = 0;
@@ -157,17 +158,20 @@ describe('a2a-lens check', () => {
       env,
     });
     expect(status).toBe(1);
-    expect(stdout).toContain('HTTP+JSON 1.0, JSON-RPC 1.0: A message to an unknown task was accepted');
+    expect(stdout).toContain('Every interface: A message to an unknown task was accepted');
     expect(stdout).toContain('It needs a message that starts a long task. (--long-prompt)');
     expect(readFileSync(junit!, 'utf8')).toMatch(/<testsuites [^>]*failures="2" errors="0" skipped="6"/);
     expect(readFileSync(markdown!, 'utf8')).toContain('(`send/unknown-task`) | **failed** | **failed** |');
-    expect((await runCli(['trace', 'show', trace!])).stdout).toContain('A message to an unknown task is refused');
+    expect((await runCli(['trace', 'show', trace!])).stdout).toMatch(/JSON-RPC 1.0[^]*SendMessage[^]*HTTP\+JSON 1.0/);
 
     const { json } = await runCli([...args, '--json', '--binding', 'rest'], { env });
     expect(json.findings).toMatchObject([
       { rule: 'send/unknown-task', level: 'error', pointer: '', count: 1, on: ['HTTP+JSON 1.0'] },
     ]);
     expect(JSON.stringify(json)).not.toMatch(/users-token/);
+
+    const muted = await runCli([...args, '--json', '--binding', 'rest', '--mute', 'send/unknown-task'], { env });
+    expect([muted.status, muted.json.findings, muted.json.summary.passed]).toEqual([0, [], json.summary.passed]);
   });
 
   test('a warning alone gives exit 0, and an agent that could not be checked exit 1', async () => {

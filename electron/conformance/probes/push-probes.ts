@@ -15,11 +15,12 @@ function taskForConfigs(trial: Trial, preferred?: 'long'): Promise<OwnTask> {
   return liveKinds(trial).length > 0 ? liveTask(trial, preferred) : finishedTask(trial);
 }
 
-/** Waits for a notification, and cancels the task to cause one if need be. */
+/** Waits for a notification. Cancelling the task causes one, so that comes first unless there is time to spare. */
 async function firstDelivery(trial: Trial, config: Registered): Promise<Delivery> {
-  const { moment } = trial.check.timing;
+  const { moment, events } = trial.check.timing;
   const arrived = async (): Promise<boolean> => (await config.deliveries()).length > 0;
-  if (!(await trial.until(arrived, moment * 0.75))) await trial.call('CancelTask', { id: config.key.taskId });
+  if (!(await trial.until(arrived, trial.check.request.patient ? events : 0)))
+    await trial.call('CancelTask', { id: config.key.taskId });
   need(await trial.until(arrived, moment), 'No notification arrived. The agent may be unable to reach the receiver.');
   return (await config.deliveries())[0]!;
 }
@@ -112,6 +113,7 @@ export const PUSH_PROBES: Probe[] = [
       if (await trial.until(repeated, wait)) await trial.pause(timing.moment / 8);
       const retried = await repeated();
       need(retried || request.patient, `No retry came at once. ${NEEDS_PATIENCE}`);
+      need(retried || !isTerminal(first.state), 'The only notification was of the end, when a config may be dropped.');
       trial.judge(retried, `A notification answered with 500 was not sent again in ${formatDuration(wait)}.`, first);
     },
   },
