@@ -62,7 +62,7 @@ One cause gives one finding, and repeats are counted. Advice on TLS and caching 
 | For | How |
 | --- | --- |
 | An agent | The bell on a finding. Its muted rules are listed under the findings, and in the agent's menu. |
-| One command | \`--mute RULE\` on \`send\`, \`run\`, \`trace show\`, \`tap\`, \`call\` and \`card\`. |
+| One command | \`--mute RULE\` on \`send\`, \`run\`, \`trace show\`, \`tap\`, \`call\`, \`check\` and \`card\`. |
 | A collection | \`mute:\` in its \`collection.yml\`. |
 
 A muted rule leaves the findings, the counts, the timeline and \`--json\`, in the window and on the command line. Recordings and traces keep every frame, so unmuting brings it all back. A conformance check ignores an agent's muted rules. In the history list, the error count is updated for the agent's latest 200 recordings of up to 1 MiB, and for those that are open.
