@@ -7,8 +7,8 @@ import { ExchangeWriter } from './exchange-writer';
 import type { Progress } from './intake';
 import type { Recorder } from './recorder';
 
-/** A batch leaves when it is this large, or this many milliseconds after the one before. */
-const BATCH = { bytes: 512 * 1024, interval: 8 };
+/** A batch leaves when it is this large, or when its interval is over. */
+const BATCH_BYTES = 512 * 1024;
 /** Sockets are paused while this much waits for the recorder. */
 const MAX_WAITING_BYTES = 8 * 2 ** 20;
 /** HTTP chunks that one read of the socket delivered within this many milliseconds share a frame. */
@@ -16,6 +16,8 @@ const SAME_READ = 1;
 const FRAME_OVERHEAD = 64;
 
 export interface WriterEvents {
+  /** The least milliseconds between two batches. */
+  interval(): number;
   progressed(progress: Progress): void;
   failed(error: unknown): void;
 }
@@ -92,9 +94,12 @@ export class RecordingWriter {
       (last.bytes as Uint8Array[]).push(bytes);
     } else this.queue.push({ kind, exchange, time, meta, bytes: kind === 'chunk' ? [bytes] : bytes });
     this.queuedBytes += bytes.length + FRAME_OVERHEAD;
-    if (this.queuedBytes >= BATCH.bytes) this.send();
+    if (this.queuedBytes >= BATCH_BYTES) this.send();
     else
-      this.timer ??= setTimeout(() => this.send(), Math.max(0, this.lastSentAt + BATCH.interval - this.origin - time));
+      this.timer ??= setTimeout(
+        () => this.send(),
+        Math.max(0, this.lastSentAt + this.events.interval() - this.origin - time),
+      );
     return !this.congested;
   }
 

@@ -7,9 +7,13 @@ import { RecordingWriter, type WriterEvents } from './recording-writer';
 /** After this long, another process may have added to a recording. */
 const TRUSTED_IDLE_MILLISECONDS = 1000;
 
+/** Each commit has a fixed cost, so with many live recordings each is committed less often. */
+const BATCH_INTERVAL = { shortest: 8, perLiveRecording: 2, longest: 400 };
+
 /** Hands out the one writer of each recording, and announces what they commit. */
 export class Recordings {
   private readonly writers = new Map<string, WeakRef<RecordingWriter>>();
+  private readonly live = new Set<string>();
 
   constructor(private readonly core: Pick<Core, 'recorder' | 'emit'>) {}
 
@@ -51,9 +55,14 @@ export class Recordings {
 
   private addWriter(id: string, info?: RecordingInfo): RecordingWriter {
     const { recorder, emit } = this.core;
+    const { live } = this;
+    const { shortest, perLiveRecording, longest } = BATCH_INTERVAL;
     let listed = '';
     const events: WriterEvents = {
+      interval: () => Math.min(longest, Math.max(shortest, live.size * perLiveRecording)),
       progressed({ summary }) {
+        if (summary.status === 'live') live.add(id);
+        else live.delete(id);
         emit('recordingChanged', { recordingId: id, summary });
         const line = `${summary.status} ${summary.state} ${summary.errorName}`;
         if (line !== listed) emit('historyChanged', undefined);
