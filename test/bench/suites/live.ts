@@ -8,7 +8,7 @@ import type { Figure } from '../measure';
 import { watchForStalls } from '../stalls';
 
 const PACED_EVENTS = 500;
-const STREAMS = { count: 200, events: 100 };
+const STREAMS = { count: 200, events: 200 };
 const PUSHES = 5000;
 
 const now = () => performance.timeOrigin + performance.now();
@@ -92,7 +92,7 @@ async function push({ params }: ScriptedCall): Promise<number> {
   return Math.max(...waits);
 }
 
-/** Starts calls as the page would, and types and scrolls until history shows them all as done. */
+/** Starts calls one after another, as the page would, and types and scrolls until history shows them all as done. */
 async function* whileBusy(
   lens: Lens,
   work: string,
@@ -105,7 +105,7 @@ async function* whileBusy(
   const recorded = lens.page.evaluate(
     async (given) => {
       const engine = Reflect.get(window, 'callEngine');
-      await Promise.all(given.requests.map((request) => engine('calls', 'start', request)));
+      for (const request of given.requests) await engine('calls', 'start', request);
       for (;;) {
         await new Promise((wake) => setTimeout(wake, 1000));
         const { items } = await engine('recordings', 'list', { search: given.search, offset: 0, limit: 1000 });
