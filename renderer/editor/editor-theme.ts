@@ -25,11 +25,9 @@ const COLORS: Record<string, string> = {
   'editorSuggestWidget.focusHighlightForeground': 'accent',
   'diffEditor.insertedLineBackground': 'success-soft',
   'diffEditor.removedLineBackground': 'danger-soft',
-  // An outline marks the changed characters, since a darker fill would take the contrast from their colours.
+  // An underline in editor.module.css marks the changed characters, since a darker fill would take the contrast from their colours.
   'diffEditor.insertedTextBackground': 'success-soft',
   'diffEditor.removedTextBackground': 'danger-soft',
-  'diffEditor.insertedTextBorder': 'success',
-  'diffEditor.removedTextBorder': 'danger',
   'input.background': 'bg',
 };
 
