@@ -162,7 +162,11 @@ test('the window is sealed', async ({ lens }) => {
   await test.step('another page in the same window is not heard', async () => {
     await app.evaluate(async ({ BrowserWindow }, url) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
-      await webContents.loadURL('data:text/html,foreign');
+      // loadURL takes the end of an earlier, refused navigation for its own failure.
+      await new Promise<void>((resolve) => {
+        webContents.once('did-finish-load', () => resolve());
+        webContents.loadURL('data:text/html,foreign').catch(() => {});
+      });
       const arrived = new Promise((resolve) => webContents.ipc.once('a2a-lens', resolve));
       await webContents.executeJavaScript(
         `desktop.post({ t: 'q', m: 'call', a: [{ group: 'desktop', name: 'openLink', input: { url: '${url}' } }] })`,
