@@ -71,7 +71,7 @@ test('a recording is exported, compared, and opened again with its agent gone', 
     const inAgentsPlace = createServer((socket) => (connections++, socket.destroy())).unref();
     inAgentsPlace.listen(Number(new URL(demo.url).port), '127.0.0.1');
     const chooser = page.waitForEvent('filechooser');
-    await page.keyboard.press('ControlOrMeta+O');
+    await workspace.run('Open file');
     await (await chooser).setFiles(saved('.a2atrace'));
     await expect(workspace.tabs.filter({ hasText: '.a2atrace' })).toHaveAttribute('aria-selected', 'true');
     await expect(workspace.state).toHaveText('completed');
