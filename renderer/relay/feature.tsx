@@ -16,7 +16,7 @@ const replay = ({ id, title }: RecordingSummary): Promise<void> => startReplay({
 function TapButton({ agent }: CardSlotProps): ReactNode {
   const title = 'Record what your own client and this agent say to each other';
   return (
-    <Button icon={Cable} title={title} onClick={() => attempt(() => startTap(agent.address))}>
+    <Button size="small" icon={Cable} title={title} onClick={() => attempt(() => startTap(agent.address))}>
       Tap
     </Button>
   );
