@@ -1,6 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { net, protocol, session, type Session } from 'electron';
+import mime from 'mime/lite';
+import { protocol, session, type Session } from 'electron';
 import { PAGE_HEADERS } from '../host/page-headers';
 
 const SCHEME = 'app';
@@ -33,9 +34,10 @@ async function serveFile(pageFolder: string, url: URL): Promise<Response> {
   // The page's file names need no escapes, so the path is never decoded and cannot hide a separator.
   const path = join(pageFolder, url.pathname === '/' ? 'index.html' : url.pathname);
   if (!url.href.startsWith(`${APP_ORIGIN}/`) || !path.startsWith(pageFolder)) return notFound;
-  const file = await net.fetch(pathToFileURL(path).href).catch(() => undefined);
+  // Through net.fetch, the first page would wait for Chromium's network process to start.
+  const file = await readFile(path).catch(() => undefined);
   if (!file) return notFound;
-  return new Response(file.body, {
-    headers: { ...PAGE_HEADERS, 'Content-Type': file.headers.get('Content-Type') ?? 'application/octet-stream' },
+  return new Response(file, {
+    headers: { ...PAGE_HEADERS, 'Content-Type': mime.getType(path) ?? 'application/octet-stream' },
   });
 }
