@@ -20,7 +20,7 @@ export function useRows(recordingId: string, store: PaneStore, list: RefObject<V
   const { data, error } = usePull(
     query,
     async () => ({ ...(await host.engine.recordings.rows(query)), filter }),
-    whenRecorded(recordingId, { keep: true }),
+    whenRecorded(recordingId, { keep: true, every: 16 }),
   );
   const [target, setTarget] = useState<{ position?: number; focus?: boolean }>({});
 

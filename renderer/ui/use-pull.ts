@@ -1,11 +1,12 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { EngineEvents } from '../../shared/api';
+import { isStopped } from '../../shared/fold/states';
 import { messageOf } from '../../shared/user-error';
 import { host } from '../host/host';
 
 export interface PullOptions {
-  /** The engine events after which to pull again: always, or when the payload passes a test. */
-  on?: { [Event in keyof EngineEvents]?: true | ((payload: EngineEvents[Event]) => boolean) };
+  /** The engine events after which to pull again: always, or when the payload passes a test. `now` skips `every`. */
+  on?: { [Event in keyof EngineEvents]?: true | ((payload: EngineEvents[Event]) => boolean | 'now') };
   /** Keeps the last data on screen while that of a new key loads. */
   keep?: boolean;
   /** The least milliseconds between two pulls caused by events. */
@@ -87,8 +88,9 @@ export function usePull<Data>(key: unknown, pull: () => Promise<Data>, options: 
     const stops = (Object.keys(latest.current.options.on ?? {}) as (keyof EngineEvents)[]).map((event) =>
       host.on(event, (payload) => {
         const { on, every = 30 } = latest.current.options;
-        const test = on?.[event] as true | ((payload: unknown) => boolean) | undefined;
-        if (test === true || test?.(payload)) request(every);
+        const test = on?.[event] as true | ((payload: unknown) => boolean | 'now') | undefined;
+        const wanted = test === true || test?.(payload);
+        if (wanted) request(wanted === 'now' ? 0 : every);
       }),
     );
     request(0);
@@ -107,7 +109,9 @@ export function usePull<Data>(key: unknown, pull: () => Promise<Data>, options: 
   };
 }
 
-/** Options that pull again whenever frames are added to a recording. */
+/** Options that pull again whenever frames are added to a recording, and at once when it has ended. */
 export function whenRecorded(recordingId: string | undefined, options?: PullOptions): PullOptions {
-  return { ...options, on: { recordingChanged: (change) => change.recordingId === recordingId } };
+  const recordingChanged = ({ summary }: EngineEvents['recordingChanged']): boolean | 'now' =>
+    summary.id === recordingId && (summary.status !== 'live' && isStopped(summary.state) ? 'now' : true);
+  return { ...options, on: { recordingChanged } };
 }
