@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { lastReport } from '../../electron/conformance/check-store';
 import { runCheck } from '../../electron/conformance/run-check';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
@@ -8,10 +8,12 @@ import { CARD_PATH } from '../../shared/card/address';
 import { isClean, type CheckReport } from '../../shared/conformance/check-report';
 import { REPORT_FILES } from '../../shared/conformance/report-files';
 import { isTerminal } from '../../shared/fold/states';
+import { generateCertificates } from '../support/certificates';
 import { runCli, startCli } from '../support/cli';
 import { callAgent, closing, scratchFolder, testCore } from '../support/core';
 import { PROMPTS, startFaultyAgent, TOKENS, type FaultyAgent } from '../support/faulty-agent/faulty-agent';
 import { startScriptedAgent } from '../support/scripted-agent';
+import { startSdkAgent } from '../support/sdk-agent';
 
 const headers: [string, string][] = [['Authorization', `Bearer ${TOKENS.first}`]];
 const unfinished = ({ jobs }: FaultyAgent) =>
@@ -103,15 +105,21 @@ describe('the check', () => {
     ]);
   });
 
-  test('sends no credential to another origin that the card names, until the user agrees', async () => {
-    const supportedInterfaces = [
-      { url: 'http://agent.invalid/a2a', protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
-    ];
-    const agent = closing(await startScriptedAgent(() => {}, { card: { supportedInterfaces } }));
+  test('sends no credential from https down to an http interface until the user agrees', async () => {
+    const certificates = generateCertificates();
+    onTestFinished(certificates.remove);
+    const plain = closing(await startFaultyAgent());
+    const supportedInterfaces = [{ url: `${plain.url}/a2a`, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }];
+    const tls = { key: certificates.read('server.key'), cert: certificates.read('server.pem') };
+    const { url } = closing(await startSdkAgent({ tls, card: { supportedInterfaces } }));
+    const core = testCore();
+    const ca = certificates.read('ca.pem').toString();
+    core.access.useForThisRun({ address: url, credentials: [], tls: { ca }, allowOrigins: [] });
     for (const secret of [{ headers }, { otherIdentity: TOKENS.second }]) {
-      const refused = runCheck(testCore(), { agent: agent.url, scope: 'all', ...secret });
+      const refused = runCheck(core, { agent: url, scope: 'all', ...secret });
       await expect(refused).rejects.toMatchObject({ code: 'origin-consent' });
     }
+    expect(plain.requests).toEqual([]);
   });
 
   test("an agent's words stay text in the Markdown report", async () => {
