@@ -17,7 +17,10 @@ function selectionOf(row: Row): Selection {
   return { event: row.event, whole: !row.nested };
 }
 
-/** What the user most likely came to read, from the latest call. An error has the banner, so what came before it wins. */
+/**
+ * What the user most likely came to read, from the latest call. An error has the banner, so what came before it wins.
+ * Unreadable bytes show nowhere else, so they count as an answer.
+ */
 function latestAnswer(rows: Row[]): Row | undefined {
   const lastCall = rows.slice(
     Math.max(
@@ -28,7 +31,10 @@ function latestAnswer(rows: Row[]): Row | undefined {
   const outer = lastCall.filter((row) => !row.nested && !row.mark);
   return (
     outer.findLast(
-      (row) => ANSWERS.has(row.kind) || (isStopped(row.state) && row.state !== 'completed' && row.title),
+      (row) =>
+        ANSWERS.has(row.kind) ||
+        row.kind === 'invalid' ||
+        (isStopped(row.state) && row.state !== 'completed' && row.title),
     ) ??
     outer.findLast((row) => row.kind === 'error') ??
     outer.findLast((row) => row.kind === 'task' || (row.kind === 'status' && row.title)) ??

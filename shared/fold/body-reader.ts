@@ -1,5 +1,5 @@
 import { concatBytes, toText } from '../bytes';
-import { formatBytes } from '../format';
+import { excerpt, formatBytes } from '../format';
 import { MAX_EVENT_BYTES } from '../limits';
 import { OPERATION_INFO } from '../protocol/operations';
 import { createReplyReader, type Reply } from '../protocol/read-reply';
@@ -12,11 +12,12 @@ import type { Call, Exchange } from './exchange';
 export interface BodyListener {
   /** `read` is called once the event exists, so that what it reports is tied to that event. */
   reply(exchange: Exchange, read: () => Reply, start: number, end: number): void;
-  invalid(exchange: Exchange, problem: string, start: number, end: number): void;
+  invalid(exchange: Exchange, problem: string, start: number, end: number, stray?: string): void;
   heartbeat(exchange: Exchange, start: number, end: number): void;
   error(exchange: Exchange, read: () => CallError | undefined): void;
 }
 
+const SSE_FIELDS = ['data', 'event', 'id', 'retry'];
 const SSE_START = /^\s*(?:data|event|id|retry)?:/;
 
 /** Cuts the response to one call into replies: SSE events, gRPC messages or a single body. */
@@ -94,17 +95,28 @@ export class BodyReader {
     const { exchange, listener, replies } = this;
     exchange.streaming = true;
     this.stream = new EventStream({
-      event: (data, start, end, garbled) => {
+      event: (data, start, end, garbled, stray) => {
+        exchange.lastWords = undefined;
         const read = (): Reply => {
           if (garbled) this.report('data/invalid-encoding', 'The event is not valid UTF-8.');
+          if (stray && isJson(data)) {
+            const problem = `Text without "data:" stands beside this event, and clients skip it: ${quote(stray)}`;
+            this.report('stream/bad-event', problem, '', 'warning');
+          }
           return replies.read(data);
         };
         listener.reply(exchange, read, start, end);
       },
       heartbeat: (start, end) => listener.heartbeat(exchange, start, end),
-      stray: (_text, start, end) =>
-        listener.invalid(exchange, 'A line of the stream does not start with "data:", so clients skip it.', start, end),
+      stray: (text, start, end) =>
+        this.readStray('A line of the stream does not start with "data:", so clients skip it', text, start, end),
     });
+  }
+
+  /** Such text is often the agent's own account of its crash, so it is quoted. */
+  private readStray(problem: string, text: string, start: number, end: number): void {
+    const quoted = (this.exchange.lastWords = quote(text));
+    this.listener.invalid(this.exchange, `${problem}: ${quoted}`, start, end, text);
   }
 
   private settleStream(stream: EventStream): void {
@@ -112,17 +124,30 @@ export class BodyReader {
     const rest = stream.finish();
     // Half an event is no fault of the agent's when we hung up.
     if (!rest || exchange.closedBy === 'user') return;
-    const { data, start, end } = rest;
+    const { data, stray, start, end } = rest;
+    exchange.lastWords = undefined;
     if (data === undefined || !isJson(data)) {
+      if (stray && !SSE_FIELDS.some((field) => field.startsWith(stray.trim()))) {
+        return this.readStray('The stream ended with text that is not an event', stray, start, end);
+      }
       listener.invalid(exchange, `The stream ended in the middle of an event, after ${end - start} bytes.`, start, end);
       return;
     }
     const read = (): Reply => {
       this.report('stream/bad-event', 'The last event is not followed by a blank line, so SSE clients drop it.');
+      if (stray) exchange.lastWords = quote(stray);
       return this.replies.read(data);
     };
     listener.reply(exchange, read, start, end);
   }
+}
+
+/** The first and the last line: a stack trace names its cause in one of them. */
+function quote(text: string): string {
+  const whole = text.trim();
+  const [first, last] = [whole.indexOf('\n'), whole.lastIndexOf('\n')];
+  const lines = first < 0 ? [whole] : [whole.slice(0, first), whole.slice(last + 1)];
+  return `“${lines.map((line) => excerpt(line, 120)).join(first === last ? ' ' : ' … ')}”`;
 }
 
 function isJson(text: string): boolean {

@@ -7,7 +7,7 @@ const COLON = 0x3a;
 
 export interface EventStreamListener {
   /** `start` and `end` are the event's byte offsets in the body, its closing blank line included. */
-  event(data: string, start: number, end: number, notUtf8: boolean): void;
+  event(data: string, start: number, end: number, notUtf8: boolean, stray: string | undefined): void;
   heartbeat(start: number, end: number): void;
   /** Lines that are neither a field nor a comment, and that no client will see. */
   stray(text: string, start: number, end: number): void;
@@ -36,13 +36,15 @@ export class EventStream {
   private atLineStart = true;
   private afterCr = false;
   private data: string | undefined;
-  private hasStrayLine = false;
+  private stray: string | undefined;
   private hasComment = false;
 
   private readonly parser = createParser({
     onEvent: ({ data }) => (this.data = data),
     onComment: () => (this.hasComment = true),
-    onError: ({ type }) => (this.hasStrayLine ||= type === 'unknown-field'),
+    onError: ({ type, line }) => {
+      if (type === 'unknown-field') this.stray = `${this.stray ?? ''}${line}\n`;
+    },
   });
 
   constructor(private readonly listener: EventStreamListener) {}
@@ -79,12 +81,13 @@ export class EventStream {
   }
 
   /** What the end of the body cut off, if it held more than comments. `data` is absent when it had no data line. */
-  finish(): { data?: string; start: number; end: number } | undefined {
+  finish(): { data?: string; stray?: string; start: number; end: number } | undefined {
     const start = this.blockStart;
     this.parse(`${decoder.decode(concatBytes(this.pieces))}\n\n`);
     this.pieces = [];
     this.blockStart = this.received;
-    return this.data === undefined && !this.hasStrayLine ? undefined : { data: this.data, start, end: this.received };
+    const { data, stray } = this;
+    return data === undefined && !stray ? undefined : { data, stray, start, end: this.received };
   }
 
   private readBlock(tail: Uint8Array, end: number): void {
@@ -98,14 +101,14 @@ export class EventStream {
     const text = decoder.decode(block);
     // The parser would wait to see whether a final CR is half of a CRLF.
     this.parse(block[block.length - 1] === CR ? `${text}\n` : text);
-    if (this.data) this.listener.event(this.data, start, end, text.includes('\uFFFD') && !isUtf8(block));
-    else if (this.hasStrayLine) this.listener.stray(text, start, end);
+    if (this.data) this.listener.event(this.data, start, end, text.includes('\uFFFD') && !isUtf8(block), this.stray);
+    else if (this.stray) this.listener.stray(text, start, end);
     else if (this.hasComment || text.trim() !== '') this.listener.heartbeat(start, end);
   }
 
   private parse(text: string): void {
-    this.data = undefined;
-    this.hasStrayLine = this.hasComment = false;
+    this.data = this.stray = undefined;
+    this.hasComment = false;
     this.parser.feed(text);
   }
 }

@@ -43,6 +43,8 @@ export class Exchange {
   error: CallError | undefined;
   /** What was wrong with its last unreadable reply. */
   unreadable: string | undefined;
+  /** A quotation of text that is no event, if no event has followed it. */
+  lastWords: string | undefined;
   problem: Problem | undefined;
   /** Why polls or pushes stopped following its task before that task had stopped. */
   followProblem: Problem | undefined;

@@ -100,8 +100,9 @@ export class Fold implements BodyListener {
     this.accept(event, reply);
   }
 
-  invalid(exchange: Exchange, problem: string, start: number, end: number): void {
+  invalid(exchange: Exchange, problem: string, start: number, end: number, stray?: string): void {
     const event = this.addEvent('invalid', exchange, start, end);
+    event.stray = stray;
     this.report('stream/bad-event', problem);
     this.accept(event, { dialect: '1.0', pointer: '', problem });
     event.dialect = undefined;

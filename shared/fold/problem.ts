@@ -26,7 +26,8 @@ export function judgeEnding(exchange: Exchange): Verdict | undefined {
   if (exchange.streaming && task) {
     const how = exchange.call?.binding === 'grpc' ? 'with status OK' : 'with a clean end of body';
     const during = state === 'unknown' ? 'before it gave the task a state' : `while the task was still ${state}`;
-    return { kind: 'closed-early', message: `The agent closed the stream ${during}, ${how}.` };
+    const after = exchange.lastWords ? `after writing ${exchange.lastWords}` : how;
+    return { kind: 'closed-early', message: `The agent closed the stream ${during}, ${after}.` };
   }
   const operation = exchange.call?.operation;
   if (task && operation && OPERATION_INFO[operation].streaming && !isStopped(state)) {

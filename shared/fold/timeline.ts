@@ -19,6 +19,8 @@ export class TimelineEvent {
   parts: readonly Part[] = NO_PARTS;
   /** A sentence, for events that have no parts to show. */
   text: string | undefined = undefined;
+  /** Lines of a stream that are no event, such as a stack trace. */
+  stray: string | undefined = undefined;
   error: CallError | undefined = undefined;
   mark: Row['mark'] = undefined;
   findings: Finding[] | undefined = undefined;

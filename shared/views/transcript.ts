@@ -7,6 +7,9 @@ import { stringifyJson } from '../json/json';
 import type { Row } from '../recording/views';
 import { describeRow } from './describe-row';
 
+/** Characters of text that is no event: room for a stack trace, but not for a dumped file. */
+const MOST_STRAY = 8000;
+
 /** A row to print, or more text of the row above. */
 export interface TranscriptEntry {
   /** Tells the runs apart, when several grow at once. */
@@ -34,6 +37,8 @@ export function transcriptOf(fold: Fold, fromEvent: number): { entries: Transcri
 function wordsOf(event: TimelineEvent): string {
   const { kind, parts, mark, artifact, exchange, run } = event;
   if (kind === 'result') return stringifyJson(exchange.result, 2);
+  if (event.stray)
+    return `${event.stray.slice(0, MOST_STRAY).trimEnd()}${event.stray.length > MOST_STRAY ? '…' : ''}\n`;
   if (mark || kind === 'request' || (kind === 'task' && run?.events[0] !== event)) return '';
   if (artifact && artifact.record.shown !== artifact && artifact.record.shown.lane !== artifact.lane) return '';
   const replaces = artifact && artifact.chunks === 1 && run?.events[0] !== event;

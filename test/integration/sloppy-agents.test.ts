@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { card03 } from '../support/cards';
 import { runCli, startCli } from '../support/cli';
-import { callAgent, closing, testCore } from '../support/core';
+import { callAgent, closing, scratchFolder, testCore } from '../support/core';
 import { artifact, chunk, status, task } from '../support/payloads';
 import { startScriptedAgent, type ScriptedCall } from '../support/scripted-agent';
 
@@ -110,6 +110,18 @@ describe('the command line', () => {
     const { url } = closing(await startScriptedAgent(({ events, end }) => (events(task('working')), end())));
     const { status: exit, stderr } = await runCli(['send', url, 'hi', '--json']);
     expect([exit, stderr]).toEqual([1, expect.stringContaining('closed the stream while the task was still working')]);
+  });
+
+  test('prints a stack trace that ends a stream, and puts it in the bug report', async () => {
+    const crash = 'TypeError: no oven\n    at bake (bot.js:7)\n    at main (bot.js:30)\n';
+    const { url } = closing(
+      await startScriptedAgent(({ events, response }) => (events(task('working')), response.end(crash))),
+    );
+    const home = scratchFolder();
+    const { stdout, stderr } = await runCli(['send', url, 'hi'], { home });
+    expect(stdout).toContain(crash);
+    expect(stderr).toContain('after writing “TypeError: no oven');
+    expect((await runCli(['trace', 'export'], { home })).stdout).toContain(`\`\`\`text\n${crash}\`\`\``);
   });
 
   test('hangs up on an endless stream once its reader has gone', async () => {

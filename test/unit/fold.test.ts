@@ -103,6 +103,33 @@ describe('one stream', () => {
     expect(half.rows.at(-2)?.title).toMatch(/ended in the middle of an event/);
   });
 
+  test('text that is no event is quoted, wherever in the stream it stands', () => {
+    const crash = 'Traceback (most recent call last):\n  File "bot.py", line 7\nKeyError: 3\n';
+    const quoted = '“Traceback (most recent call last): … KeyError: 3”';
+    for (const ending of ['', '\n']) {
+      const script = new Script();
+      script
+        .call()
+        .events(task('working'))
+        .raw(crash + ending)
+        .close();
+      expect(script.json.findings[0].message).toContain(quoted);
+      expect(script.fold.problem?.message).toContain(`still working, after writing ${quoted}`);
+    }
+    const earlier = new Script();
+    earlier.call().events(task('submitted')).raw('loading model\n\n').events(status('working')).close();
+    expect(earlier.fold.problem?.message).toContain('with a clean end of body');
+    const glued = new Script();
+    glued.call().events(task('working')).raw('loading model\n').events(status('completed')).close();
+    expect(glued.fold.task?.state).toBe('completed');
+    expect(glued.json.findings).toMatchObject([
+      { level: 'warning', message: expect.stringContaining('“loading model”') },
+    ]);
+    const cut = new Script();
+    cut.call().events(task('working')).raw('dat').close();
+    expect(cut.rows.at(-2)?.title).toMatch(/ended in the middle of an event/);
+  });
+
   test('a Message after the Task is still the answer', () => {
     const script = new Script().stream(task('working'), { message: agentMessage('Here it is') });
     expect(script.json.message.parts).toEqual([{ text: 'Here it is' }]);

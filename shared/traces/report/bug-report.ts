@@ -114,16 +114,24 @@ function mermaidText(text: string): string {
 function findingText({ rule, level, message, pointer, count, event }: Finding, views: RecordingViews): string {
   const { title, clause, why, fix } = ruleOf(rule);
   const where = [code(rule), prose(clause), pointer && `at ${code(pointer)}`, count > 1 && formatCount(count, 'time')];
-  const json = level === 'info' || event === undefined ? undefined : views.event(event, false).json;
-  const evidence = json && toText(views.contents.read(json.ref, 0, MOST.evidence));
   return [
     `#### ${level[0]!.toUpperCase()}${level.slice(1)}: ${prose(title)}`,
     where.filter(Boolean).join(' · '),
     `${code(message, 400)}\n\n${prose(why)}\n\n**Fix:** ${prose(fix)}`,
-    evidence && fenced(json.size > MOST.evidence ? `${evidence}…` : evidence, 'json'),
+    level !== 'info' && event !== undefined && evidenceAt(event, views),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** The event's JSON or, where it could not be read, its bytes. */
+function evidenceAt(event: number, views: RecordingViews): string | undefined {
+  const { json, raw, row } = views.event(event, false);
+  const readable = row.kind === 'invalid' && views.fold.exchanges[row.exchange]?.call?.binding !== 'grpc';
+  const content = json ?? (readable ? raw : undefined);
+  if (!content?.size) return undefined;
+  const text = toText(views.contents.read(content.ref, 0, MOST.evidence)).trimEnd();
+  return fenced(content.size > MOST.evidence ? `${text}…` : text, json ? 'json' : 'text');
 }
 
 function reproduction(views: RecordingViews): string[] {
