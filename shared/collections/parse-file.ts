@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { isJsonObject, type JsonObject } from '../json/json';
+import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import { isTypo } from '../protocol/schema/near-miss';
 import { expectations, FILE_SCHEMAS, FORMAT, type FileKind, type FileOf } from './file-schemas';
-import { readYaml, type Yaml } from './read-yaml';
+import { readYaml, type Path, type Yaml } from './read-yaml';
 
 /** What users of other tools call a key. Left unknown, it would be ignored and its checks never made. */
 const OTHER_NAMES = new Map([
@@ -17,6 +17,7 @@ export function parseFile<Kind extends FileKind>(kind: Kind, text: string, file:
   const yaml = readYaml(text, file);
   const json = withoutBlanks(yaml.json);
   if (kind !== 'environment') checkKeys(kind, yaml);
+  if (kind === 'request') checkIndentation(json.params, ['params'], yaml);
   if (isJsonObject(json.expect)) json.expect = withoutBlanks(json.expect);
   if (kind === 'request' && isJsonObject(json.params) && json.params.message) json.operation ??= 'SendMessage';
   const read = FILE_SCHEMAS[kind].safeParse(kind === 'environment' ? asEnvironment(yaml.json) : json);
@@ -49,12 +50,24 @@ function checkKeys(kind: FileKind, { json, errorAt }: Yaml): void {
   }
 }
 
+/** Checks that are indented too far would be sent to the agent, and the request would pass without them. */
+function checkIndentation(value: Json | undefined, path: Path, yaml: Yaml): void {
+  if (Array.isArray(value)) return value.forEach((item, index) => checkIndentation(item, [...path, index], yaml));
+  if (!isJsonObject(value)) return;
+  for (const key of ['expect', 'capture']) {
+    if (key in value) throw yaml.errorAt([...path, key], `“${key}” is inside params. Start it at the left margin.`);
+  }
+  // Data and metadata are the user's own, and may hold any key.
+  for (const key of ['message', 'parts', 'configuration']) checkIndentation(value[key], [...path, key], yaml);
+}
+
 function explain(issue: z.core.$ZodIssue, path: PropertyKey[]): string {
   const name = path.filter((step) => typeof step === 'string').join('.');
   if (issue.code === 'unrecognized_keys') {
     const known = path.length === 2 ? Object.keys(expectations.shape) : ['name', 'mediaType'];
     return `${name} is not a check. Use ${known.join(', ')}.`;
   }
+  if (name === 'timeout' && issue.code === 'invalid_type') return 'timeout must be a number of seconds, such as 30.';
   if (issue.code === 'invalid_key') return `${name} ${issue.issues[0]!.message}.`;
   if (issue.code === 'invalid_type' && /object|record/.test(issue.expected)) {
     return `${name} must hold “key: value” lines.`;
