@@ -1,7 +1,6 @@
 import type { StartedCall } from '../../electron/calls/calls';
-import type { DoctorJobs } from '../../electron/doctor/doctor-jobs';
+import { diagnose } from '../../electron/doctor/diagnose';
 import type { Core } from '../../electron/engine/core';
-import { recorderJobs } from '../../electron/recorder/recorder';
 import { readRoutes } from '../../shared/card/agent';
 import { Located } from '../../shared/card/located';
 import { correctedCommand, type TypedCommand } from '../../shared/doctor/corrected-command';
@@ -14,7 +13,7 @@ type Step = [label: string, command: string | undefined];
 
 /** Prints the likely cause of a call's trouble with the corrected command, if the doctor knows one. */
 export async function printDiagnosis(core: Core, { recordingId, plan }: StartedCall): Promise<void> {
-  const diagnosis = await recorderJobs<DoctorJobs>(core.recorder, 'doctor').diagnose(recordingId);
+  const diagnosis = await diagnose(core, recordingId);
   if (!diagnosis) return;
   const { agent } = plan.request;
   const typed = { args: process.argv.slice(2), agent };
@@ -35,7 +34,13 @@ export async function printDiagnosis(core: Core, { recordingId, plan }: StartedC
   write(diagnosis, steps, core.secrets.maskText);
 }
 
-/** The same for a command that failed because no card could be read. */
+/** The cause alone, for a call that someone else made. */
+export async function printRecordedDiagnosis(core: Core, recordingId: string): Promise<void> {
+  const diagnosis = await diagnose(core, recordingId);
+  if (diagnosis) write(diagnosis, [], core.secrets.maskText);
+}
+
+/** The cause and the corrected command, when no card could be read. */
 export function printConnectDiagnosis(agent: string, error: unknown): void {
   const diagnosis = diagnoseConnect(agent, error);
   if (diagnosis) write(diagnosis, retries(diagnosis, { args: process.argv.slice(2), agent }));

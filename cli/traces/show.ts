@@ -1,6 +1,7 @@
 import { traceJobs } from '../../electron/traces/traces';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import { printOutcome, TranscriptPrinter } from '../calls/print-call';
+import { printRecordedDiagnosis } from '../calls/print-diagnosis';
 import { muteForRun, type MuteOptions } from '../mute-option';
 import { inert, print, styled } from '../output';
 import { withSource, type Source } from './with-source';
@@ -28,7 +29,7 @@ async function printText({ core, recordingIds, file }: Source): Promise<void> {
     const { agent, agentName, binding, version, startedAt } = summary;
     const about = [
       binding && `${BINDING_LABELS[binding]} ${version}`,
-      agent,
+      agent !== agentName && agent,
       new Date(startedAt).toISOString(),
       file?.createdBy,
     ];
@@ -39,5 +40,6 @@ async function printText({ core, recordingIds, file }: Source): Promise<void> {
     printer.endLine();
     const outcome = await core.recorder.outcome(id, 0);
     printOutcome({ ...outcome, task, contextId, problem, duration, error: problem?.error }, agent);
+    await printRecordedDiagnosis(core, id);
   }
 }

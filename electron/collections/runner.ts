@@ -5,10 +5,12 @@ import { parentOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { inherit } from '../../shared/collections/request-file';
 import { differencesIn, isFailure, laneLabel, tally } from '../../shared/collections/run-results';
 import type { Lane, RequestResult } from '../../shared/collections/run-results';
+import { mapStrings } from '../../shared/collections/variables';
 import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { supports } from '../../shared/protocol/operations';
 import { mergeHeaders } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
+import { diagnose } from '../doctor/diagnose';
 import { judge, rulesOf } from './judge';
 import { Resolver } from './resolver';
 
@@ -131,6 +133,9 @@ export class Run {
         findings: outcome.findings,
         milliseconds: Math.round(outcome.duration),
       };
+      if (result.verdict === 'failed') {
+        result.diagnosis = mapStrings(await diagnose(core, call.recordingId), core.secrets.maskText);
+      }
       this.exchanges.set(result, call.exchange);
       return result;
     } catch (error) {

@@ -3,6 +3,7 @@ import type { Difference, RequestResult } from '../../shared/collections/run-res
 import { formatCount } from '../../shared/format';
 import { UserError } from '../../shared/user-error';
 import { askForOrigin } from '../auth/consent';
+import { DiagnosisNotice } from '../doctor/diagnosis-notice';
 import { openRecordingTab } from '../recording/open-recording';
 import { attempt, Badge, Button, Notice, UntrustedText } from '../ui';
 import { CheckResults } from './check-results';
@@ -72,6 +73,7 @@ export function RunDetail({ result, differences, openRequest, runAgain }: RunDet
           ))}
         </Notice>
       ))}
+      {result.diagnosis && <DiagnosisNotice diagnosis={result.diagnosis} />}
       {checks.length > 0 && <CheckResults results={checks} recordingId={recordingId!} />}
       {checks.length === 0 && !reason && <p className="muted">It has no checks, and its call succeeded.</p>}
     </section>

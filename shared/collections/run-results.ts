@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../doctor/diagnosis';
 import { formatCount } from '../format';
 import { BINDING_LABELS, type Endpoint, type Operation } from '../protocol/wire';
 import type { State } from '../recording/views';
@@ -33,6 +34,8 @@ export interface RequestResult {
   artifacts?: string[];
   findings?: Finding[];
   milliseconds?: number;
+  /** What the doctor makes of a failure. */
+  diagnosis?: Diagnosis;
   /** The file that a failure's trace was written to. */
   trace?: string;
 }
@@ -105,11 +108,26 @@ export function junitReport(name: string, results: readonly RequestResult[]): st
   );
 }
 
-function junitCase({ name, path, verdict, reason, checks, milliseconds, trace }: RequestResult): JunitCase {
+/** What may explain a failure beyond its checks: findings that no check has named, and the likely cause. */
+export function cluesOf({ verdict, checks, findings = [], diagnosis }: RequestResult): string[] {
+  if (verdict !== 'failed') return [];
+  const isNews = ({ level, message }: Finding): boolean =>
+    level !== 'info' && !checks.some(({ passed, actual }) => !passed && actual.includes(message));
+  const clues = findings.filter(isNews).map(({ level, rule, message }) => `${level} ${rule}: ${message}`);
+  if (!diagnosis) return clues;
+  const { title, observed, advice } = diagnosis;
+  return [...clues, [`Likely cause: ${title}.`, observed, advice].filter(Boolean).join(' ')];
+}
+
+function junitCase(result: RequestResult): JunitCase {
+  const { name, path, verdict, reason, checks, milliseconds, trace } = result;
   const failures = checks
     .filter(({ passed }) => !passed)
-    .map((check) => `${check.name}: expected ${check.expected}, got ${check.actual}`);
-  const about = { message: reason?.message ?? failures[0] ?? '', detail: [path, ...failures].join('\n') };
+    .map((check) =>
+      check.name === 'call' ? check.actual : `${check.name}: expected ${check.expected}, got ${check.actual}`,
+    );
+  const detail = [path, ...failures, ...cluesOf(result)].join('\n');
+  const about = { message: reason?.message ?? failures[0] ?? '', detail };
   return {
     name,
     milliseconds,

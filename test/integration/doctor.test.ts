@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { handlers } from '../../electron/doctor/doctor-handlers';
 import type { Core } from '../../electron/engine/core';
@@ -8,6 +10,7 @@ import { BINDINGS, VERSIONS, type Binding, type Version } from '../../shared/pro
 import { card03, card10, startSite } from '../support/cards';
 import { generateCertificates } from '../support/certificates';
 import { runCli } from '../support/cli';
+import { sending, writeFiles } from '../support/collection-files';
 import { closing, requestOf, scratchFolder, testCore } from '../support/core';
 import { runCorrected } from '../support/corrected-command';
 import { startGateway } from '../support/gateway';
@@ -283,6 +286,20 @@ describe('the command line', () => {
     const anonymous = await runCli(['send', url, 'hi']);
     expect(anonymous.stderr).toMatch(/Declared +No security scheme.*asks for Bearer/s);
     expect((await runCorrected(anonymous.stderr, { env: { A2A_TOKEN: token } })).stdout).toContain('completed');
+  });
+
+  test('names the cause in a run, in its JUnit report and in the trace that it leaves', async () => {
+    const { url } = await sdkAgent({ versions: ['1.0'] });
+    const cwd = writeFiles(scratchFolder(), {
+      'collection.yml': `agent: ${url}\nprotocol: 0.3\n`,
+      'a.yml': sending('hi'),
+    });
+    const cause = 'Likely cause: The agent offers only 1.0';
+    const { stdout } = await runCli(['run', '.', '--junit', 'report.xml'], { cwd });
+    expect(stdout).toContain(cause);
+    expect(stdout).toContain('client/undeclared-version');
+    expect(readFileSync(join(cwd, 'report.xml'), 'utf8')).toContain(cause);
+    expect((await runCli(['trace', 'show', 'a.a2atrace'], { cwd })).stderr).toContain(cause);
   });
 
   test('prints the command that keeps an address', async () => {
