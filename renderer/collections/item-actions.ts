@@ -29,9 +29,13 @@ export function newCollection(): Promise<void> {
   });
 }
 
-export async function openFolder(): Promise<void> {
+/** Resolves to the collection's root, unless the user cancels. */
+export async function openFolder(): Promise<string | undefined> {
   const folder = await host.pickFolder('Open a collection, or a folder to make one in');
-  if (folder) reveal({ root: await engine.open({ folder }), path: '' });
+  if (!folder) return undefined;
+  const root = await engine.open({ folder });
+  reveal({ root, path: '' });
+  return root;
 }
 
 export function rename({ root, path, name: old }: Node): Promise<void> {

@@ -2,10 +2,11 @@ import { ChevronDown, CircleAlert, Play, Square } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { describeTally, differencesIn, groupBy, isFailure, tally } from '../../shared/collections/run-results';
 import { formatCount } from '../../shared/format';
+import { shellWord } from '../../shared/snippets/template';
 import { useCommand } from '../app/commands';
 import { updateTab, type Tab } from '../app/tab-store';
 import { host } from '../host/host';
-import { Badge, Button, EmptyState, Loading, Menu, Progress, Split, Switch, UntrustedText } from '../ui';
+import { Badge, Button, EmptyState, Loading, Menu, Progress, Split, Switch, toast, UntrustedText } from '../ui';
 import { engine } from './collection-store';
 import styles from './collections.module.css';
 import { openRequestFile } from './item-actions';
@@ -29,6 +30,7 @@ export function RunTab({ tab: { id, data } }: { tab: Tab<RunData> }): ReactNode 
       disabled: failed.length === 0,
       run: async () => (await import('../traces/export-dialog')).showExportDialog({ recordingIds: failed }),
     },
+    { label: 'Copy the command for CI', run: () => copyCommand(data, run?.environment) },
   ];
   return (
     <section aria-label="Run" className="fill">
@@ -75,6 +77,13 @@ export function RunTab({ tab: { id, data } }: { tab: Tab<RunData> }): ReactNode 
       )}
     </section>
   );
+}
+
+async function copyCommand({ root, path, matrix }: RunData, environment: string | undefined): Promise<void> {
+  const options = [...(environment ? ['--env', environment] : []), ...(matrix ? ['--matrix'] : [])];
+  const words = ['run', path ? `${root}/${path}` : root, ...options, '--junit', 'report.xml'];
+  await host.copyText(`a2a-lens ${words.map(shellWord).join(' ')}`);
+  toast('Copied the command. In CI, give the folder’s path in your repository.');
 }
 
 function Summary({ run: { results, running, current, total } }: { run: RunState }): ReactNode {

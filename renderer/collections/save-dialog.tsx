@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { Field, revealInvisible, Select, showDialog } from '../ui';
+import { attempt, Button, Field, revealInvisible, Select, showDialog } from '../ui';
 import { currentCollection, engine, keyOf, refreshCollections, reveal, scoped } from './collection-store';
 import { useCollections, type Place } from './collection-store';
 import { FormDialog, NameField } from './form-dialog';
+import { openFolder } from './item-actions';
 import { announceSecrets } from './saved-tabs';
 
 const DEFAULT_COLLECTION = 'My requests';
@@ -29,6 +30,13 @@ function SaveDialog({ title, name: first, folder, save, onClose }: SaveQuestion 
   const [chosen, setChosen] = useState(keyOf(folder ?? { root: currentCollection()?.root ?? '', path: '' }));
   const place = places.find(({ value }) => value === chosen) ?? places[0];
 
+  async function chooseFolder(): Promise<void> {
+    const root = await openFolder();
+    if (!root) return;
+    await refreshCollections();
+    setChosen(keyOf({ root, path: '' }));
+  }
+
   async function submit(): Promise<void> {
     const { root, path } = place ?? { root: await engine.create({ name: DEFAULT_COLLECTION }), path: '' };
     await refreshCollections();
@@ -44,6 +52,13 @@ function SaveDialog({ title, name: first, folder, save, onClose }: SaveQuestion 
           onChange={setChosen}
         />
       </Field>
+      <p className="muted">
+        To keep it in Git and run it in CI,{' '}
+        <Button variant="link" onClick={() => attempt(chooseFolder)}>
+          choose a folder
+        </Button>{' '}
+        in your project.
+      </p>
     </FormDialog>
   );
 }

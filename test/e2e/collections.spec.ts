@@ -198,4 +198,22 @@ test('requests are saved without set-up, arranged, and come from curl', async ({
   await expect(tab.message).toHaveValue('from curl');
   await tab.send();
   await expect(tab.state).toHaveText('completed');
+
+  await test.step('a request goes into a project, and its run gives the command for CI', async () => {
+    const project = writeFiles(join(lens.scratch, 'my tests'), { 'notes.txt': '' });
+    await lens.answerFolderDialog(project);
+    await tab.button('Save').click();
+    await dialog.getByRole('button', { name: 'choose a folder' }).click();
+    await expect(dialog.getByRole('combobox', { name: 'Save in' })).toHaveText('my tests');
+    await named('Smoke');
+    expect(readFileSync(join(project, 'Smoke.yml'), 'utf8')).toContain('from curl');
+    await tab.button('Search collections').click();
+    await page.keyboard.type('Smoke');
+    await choose(page, 'my tests', 'Run');
+    await expect(page.getByRole('status', { name: 'Run result' })).toHaveText('1 passed');
+    await workspace.choose('Export', 'Copy the command for CI');
+    await expect
+      .poll(() => lens.app.evaluate(({ clipboard }) => clipboard.readText()))
+      .toBe(`a2a-lens run '${project}' --junit report.xml`);
+  });
 });
