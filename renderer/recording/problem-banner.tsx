@@ -41,7 +41,7 @@ function ProblemNotice({ slot, problem }: { slot: RecordingSlotProps; problem: P
     </>
   );
   return (
-    <Notice tone={tone} title={title} actions={actions}>
+    <Notice tone={tone} title={title} actions={actions} className={actions ? undefined : styles.plainProblem}>
       <UntrustedText text={excerpt(problem.message, 600)} />{' '}
       {tone === 'danger' && (
         <Button variant="link" onClick={() => slot.showEvent(problem.event)}>

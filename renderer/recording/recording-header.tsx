@@ -44,7 +44,9 @@ export function RecordingHeader({ slot, standalone }: { slot: RecordingSlotProps
         </div>
         <TaskActions slot={slot} standalone={standalone} />
       </div>
-      <StateBar overview={overview} duration={duration} onShow={slot.showEvent} />
+      {(live || task || summary.events > 0) && (
+        <StateBar overview={overview} duration={duration} onShow={slot.showEvent} />
+      )}
       <ul aria-label="Timing and counts" className={styles.stats}>
         {firstEventAt !== undefined && summary.events > 0 && (
           <li>

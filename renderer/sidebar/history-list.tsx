@@ -138,6 +138,7 @@ function HistoryLine({ recording, now }: { recording: RecordingSummary; now: num
           </>
         )}
         {recording.kind === 'tap' && 'tapped · '}
+        {recording.kind === 'trace' && 'from a file · '}
         <UntrustedText text={recording.agentName} />
       </span>
       {/* An option may hold no control of its own. The keyboard has P and Delete. */}

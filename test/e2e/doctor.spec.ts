@@ -53,6 +53,11 @@ test('the doctor names a cause, and one click cures it', async ({ lens }) => {
       await composer.send('hello');
       await expect(doctor).toContainText('Declared 0.3, but the agent refuses it');
       await lens.screenshots('doctor-version');
+      await lens.resize(1024, 700);
+      await expect(doctor.getByText('Observed')).toBeHidden();
+      await doctor.getByRole('button', { name: 'Evidence' }).click();
+      await expect(doctor.getByText('Observed')).toBeInViewport();
+      await lens.resize(1440, 900);
       expect(await seriousViolations(page)).toEqual([]);
       await workspace.button('Probe all interfaces').click();
       await expect(page.getByRole('table').first()).toContainText('JSON-RPC');
