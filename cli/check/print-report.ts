@@ -14,6 +14,9 @@ const OPTION_HINTS: [RegExp, string][] = [
   [/unable to reach the receiver/, '--push-url'],
 ];
 
+/** Rules that are named under one reason. The report files have them all. */
+const MOST_NAMED = 8;
+
 function printHeading(title: string): void {
   print();
   print(styled('bold', title));
@@ -35,7 +38,8 @@ export function printReport(report: CheckReport): void {
   for (const [reason, rules] of untested) {
     const hints = OPTION_HINTS.filter(([pattern]) => pattern.test(reason)).map(([, option]) => option);
     print(`  ${inert(reason)}${hints.length > 0 ? ` (${hints.join(' or ')})` : ''}`);
-    print(styled('dim', `    ${rules.join(', ')}`));
+    const more = rules.length > MOST_NAMED ? ` and ${formatCount(rules.length - MOST_NAMED)} more` : '';
+    print(styled('dim', `    ${rules.slice(0, MOST_NAMED).join(', ')}${more}`));
   }
 
   const differences = comparison.filter(({ differs }) => differs);

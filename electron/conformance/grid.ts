@@ -43,6 +43,13 @@ export async function observeCell(trial: Trial): Promise<Answer> {
     answer = await trial.call('SendMessage', {});
     observed = judge(trial, answer, ['InvalidParamsError', 'ExtensionSupportRequiredError']);
   }
+  // An agent under construction may know only the streaming call.
+  if (cell.declared && observed === 'not-served' && answer.error && trial.check.callable.streaming) {
+    const streamed = await trial.call('SendStreamingMessage', {});
+    if (streamed.accepted || streamed.error?.name === 'InvalidParamsError') {
+      [asked, answer, observed] = ['SendStreamingMessage without a message', streamed, 'served'];
+    }
+  }
   const detail = answer.failure?.message ?? `${asked} ${outcomeOf(answer)}.`;
   Object.assign(cell, { observed, detail, evidence: answer.evidence });
   return answer;

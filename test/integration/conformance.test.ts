@@ -12,6 +12,7 @@ import { generateCertificates } from '../support/certificates';
 import { runCli, startCli } from '../support/cli';
 import { callAgent, closing, scratchFolder, testCore } from '../support/core';
 import { PROMPTS, startFaultyAgent, TOKENS, type FaultyAgent } from '../support/faulty-agent/faulty-agent';
+import { task } from '../support/payloads';
 import { startScriptedAgent } from '../support/scripted-agent';
 import { startSdkAgent } from '../support/sdk-agent';
 
@@ -93,6 +94,28 @@ describe('the check', () => {
     expect(new Set(report.probes.map(({ verdict }) => verdict))).toEqual(new Set(['not-tested']));
     expect(report.obstacles).toEqual(Array(3).fill(expect.stringContaining('time limit of 1 s')));
     expect(isClean(report)).toBe(false);
+  });
+
+  test('an agent that knows only the streaming call is served, and lacks operations', async () => {
+    const agent = closing(
+      await startScriptedAgent(({ operation, events, end, response }) => {
+        if (operation === 'SendStreamingMessage') return (events(task('completed')), end());
+        response.setHeader('content-type', 'application/json');
+        response.end(JSON.stringify({ jsonrpc: '2.0', id: 1, error: { code: -32601, message: 'Method not found' } }));
+      }),
+    );
+    const only = ['capability/operation-missing'];
+    const report = await runCheck(testCore(), {
+      agent: agent.url,
+      scope: 'all',
+      binding: 'jsonrpc',
+      version: '1.0',
+      only,
+    });
+    const rules = report.findings.map(({ rule }) => rule);
+    expect(report.grid[0]!.observed).toBe('served');
+    expect(rules).toContain(only[0]);
+    expect(report.findings.filter(({ message }) => message.includes('not served'))).toEqual([]);
   });
 
   test('an agent that only replies directly is not blamed for having no tasks', async () => {
