@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { UserError } from '../../shared/user-error';
 import { openCardTab, openCatalogueTab } from '../card/open-card';
+import type { Draft } from '../composer/draft/draft';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
 import { attempt } from '../ui';
@@ -17,7 +18,7 @@ interface Connection {
 export const useConnection = create<Connection>(() => ({ text: '' }));
 
 /** Reads an agent's card, puts it in a tab, and leaves the user in the composer. A later call overtakes it. */
-export async function connect(address: string): Promise<void> {
+export async function connect(address: string, draft?: Partial<Draft>): Promise<void> {
   useConnection.setState({ text: address, pending: address, failure: undefined });
   const wanted = (): boolean => useConnection.getState().pending === address;
   try {
@@ -27,7 +28,7 @@ export async function connect(address: string): Promise<void> {
     useConnection.setState({ text: agent.address, pending: undefined });
     useAgents.setState({ current: agent.address });
     openCardTab(agent.address, { background: true });
-    openRequest({ agent: agent.address }, { reuse: true });
+    openRequest({ ...draft, agent: agent.address }, { reuse: !draft });
   } catch (error) {
     if (!wanted()) return;
     const catalogue = error instanceof UserError && error.code === 'catalogue';

@@ -66,14 +66,18 @@ export async function openRecording(recordingId: string): Promise<string> {
   return id;
 }
 
+/** The first call of a recording. A request that cannot be read back must not keep its recording from opening. */
+export async function recallFirst(recordingId: string): Promise<{ exchange: number; recalled?: CallRequest }> {
+  const { items } = await host.engine.recordings.exchanges({ recordingId, offset: 0, limit: 20 });
+  const exchange = items.find(({ operation }) => operation)?.index ?? 0;
+  return { exchange, recalled: await host.engine.calls.recall({ recordingId, exchange }).catch(() => undefined) };
+}
+
 async function carryOnFrom(recordingId: string): Promise<RequestData> {
-  const [{ summary, task }, exchanges] = await Promise.all([
+  const [{ summary, task }, { exchange, recalled }] = await Promise.all([
     host.engine.recordings.overview({ recordingId }),
-    host.engine.recordings.exchanges({ recordingId, offset: 0, limit: 20 }),
+    recallFirst(recordingId),
   ]);
-  const exchange = exchanges.items.find(({ operation }) => operation)?.index ?? 0;
-  // A request that cannot be read back must not keep its recording from opening.
-  const recalled = await host.engine.calls.recall({ recordingId, exchange }).catch(() => undefined);
   const blank: Draft = { agent: summary.agent, operation: 'SendMessage', params: messageParams('') };
   const draft = recalled ? withoutMessageKeys(draftOf(recalled), ['messageId', 'taskId', 'contextId']) : blank;
   const mustReply = isInterrupted(task?.state) && (draft.wire || !sendsMessage(draft.operation));

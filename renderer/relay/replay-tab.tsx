@@ -5,6 +5,8 @@ import { labelOf } from '../../shared/relay/interface-label';
 import type { Pace, ReplayedRequest, ReplayStatus } from '../../shared/relay/views';
 import { connect } from '../app/connect';
 import type { Tab } from '../app/tab-store';
+import { withoutMessageKeys } from '../composer/draft/call-request';
+import { recallFirst } from '../composer/open-request';
 import { openRecordingTab } from '../recording/open-recording';
 import { attempt, Badge, Button, Checkbox, EmptyState, Pending, Select, showDialog, UntrustedText } from '../ui';
 import styles from './relay.module.css';
@@ -34,6 +36,14 @@ export default function ReplayTab({ tab: { data } }: { tab: Tab<ReplayData> }): 
   );
 }
 
+/** Opens the recorded request, without the address and credentials that it had. */
+async function callReplay({ url, recordingId }: ReplayStatus): Promise<void> {
+  const { recalled } = await recallFirst(recordingId);
+  if (!recalled) return connect(url);
+  const { operation, params, binding, version } = withoutMessageKeys(recalled, ['messageId']);
+  return connect(url, { operation, params, binding, version });
+}
+
 function RunningReplay({ replay }: { replay: ReplayStatus }): ReactNode {
   const { id, url, pace, interfaces, recordedCalls, answered, unmatched, requests } = replay;
   const [onlyUnmatched, setOnlyUnmatched] = useState(false);
@@ -47,7 +57,7 @@ function RunningReplay({ replay }: { replay: ReplayStatus }): ReactNode {
       />
     ));
   const tryIt = (
-    <Button icon={Send} onClick={() => attempt(() => connect(url))}>
+    <Button icon={Send} onClick={() => attempt(() => callReplay(replay))}>
       Call it from here
     </Button>
   );

@@ -61,6 +61,10 @@ test('two taps share a diagram, and a tapped call is replayed with its agent gon
     await workspace.button('Replay').click();
     await expect(page.getByText('Waiting for requests')).toBeVisible();
     const replay = await addressOf('Trip planner');
+    await workspace.button('Call it from here').click();
+    await expect(workspace.message).toHaveValue('A day on Larch Ridge');
+    await expect(page.getByRole('textbox', { name: 'Address' })).toHaveValue(new RegExp(`^${replay}`));
+    await workspace.tabs.filter({ hasText: 'Replay' }).click();
     expect((await sendTo(replay, 'A day on Larch Ridge')).result).toEqual(first.result);
     const { error } = await sendTo(replay, 'And then?', { message: { taskId: first.result.task.id } });
     expect(error.message).toContain('recorded with 1 message');
