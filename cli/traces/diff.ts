@@ -66,7 +66,7 @@ function printRow(row: ComparedRow): void {
   if (row.change === 'skipped') return print(styled('dim', `  … ${formatCount(row.count, 'equal event')}`));
   const [sign, style] = SIGNS[row.change]!;
   const { label, state, title } = (row.after ?? row.before)!;
-  print(styled(style, inert([sign, label.padEnd(9), state, title].filter(Boolean).join(' '))));
+  print(styled(style, inert([sign, label.padEnd(10), state, title].filter(Boolean).join(' '))));
   if (row.change !== 'changed') return;
   const lines = changedLines(row.before.content, row.after.content);
   for (const line of lines.slice(0, MOST.lines)) {

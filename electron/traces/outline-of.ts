@@ -7,7 +7,7 @@ import { isJsonObject, parseJson, stringifyJson, type Json } from '../../shared/
 import { readJsonBody } from '../../shared/protocol/json-body';
 import type { Content } from '../../shared/recording/views';
 import type { Outline, Step } from '../../shared/traces/compare/comparison';
-import { describeParts } from '../../shared/views/describe-row';
+import { describeParts, describeRow } from '../../shared/views/describe-row';
 import type { RecordingViews } from '../../shared/views/recording-views';
 import type { Transfer } from './transfer';
 
@@ -62,7 +62,7 @@ class StepMaker {
     const { contents } = this.views;
     const step = (name: string, title: string, ...content: string[]): Step => ({
       key: `${kind} ${name}`,
-      label: kind,
+      label: kind === 'invalid' || kind === 'close' ? describeRow(event).label : kind,
       state,
       title: excerpt(title, 120),
       content: this.withoutIds(content.filter(Boolean).join('\n'), event),
@@ -121,7 +121,7 @@ class StepMaker {
     return {
       key: `artifact ${this.withoutIds(name, event)}`,
       label: 'artifact',
-      title: excerpt(name || describeParts(shown.parts), 120),
+      title: excerpt([name, describeParts(shown.parts)].filter(Boolean).join(' · '), 120),
       content: this.withoutIds(content.filter(Boolean).join('\n'), event),
       event: firstEvent,
     };

@@ -91,7 +91,7 @@ export const Inspector = memo(function Inspector({
     >
       {detail && (mark || detail.findings.length > 0) && (
         <div
-          className={classes('stack', styles.padded, styles.notes)}
+          className={classes('stack', styles.padded, styles.notes, detail.row.kind === 'invalid' && styles.unreadable)}
           role="group"
           aria-label="Findings of this event"
           tabIndex={0}
