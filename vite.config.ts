@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
@@ -86,6 +87,8 @@ export default defineConfig(({ mode }) => ({
     // Generous, so that only a hang fails on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Vitest would leave one of two cores idle, though most tests wait on a socket.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // Keeps tests out of the developer's own keyring on Linux.
     env: { DBUS_SESSION_BUS_ADDRESS: 'disabled:' },
     projects: [

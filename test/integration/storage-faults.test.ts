@@ -26,7 +26,7 @@ async function countingAgent() {
     call.events(task('working'), chunk('0\n'));
     for (let i = 1; open && (count === 'forever' || i < Number(count)); i++) {
       call.events(appended(`${String(i).padEnd(Number(size), '.')}\n`));
-      if (i % 20 === 0) await sleep(1);
+      if (i % 20 === 0) await sleep(count === 'forever' ? 8 : 1);
     }
     call.events(appended('', { lastChunk: true }), status('completed'));
     call.end();
