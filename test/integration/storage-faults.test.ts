@@ -26,7 +26,7 @@ async function countingAgent() {
     call.events(task('working'), chunk('0\n'));
     for (let i = 1; open && (count === 'forever' || i < Number(count)); i++) {
       call.events(appended(`${String(i).padEnd(Number(size), '.')}\n`));
-      if (i % 20 === 0) await sleep(count === 'forever' ? 8 : 1);
+      if (i % 20 === 0) await sleep(1);
     }
     call.events(appended('', { lastChunk: true }), status('completed'));
     call.end();
@@ -34,7 +34,10 @@ async function countingAgent() {
   return closing(server).url;
 }
 
-const shownText = (stdout: string) => /^0\n[\d.\n]*/m.exec(stdout)![0].replace(/[^\n]*$/, '');
+function shownText(stdout: string) {
+  const text = /^0\n[\d.\n]*/m.exec(stdout)![0];
+  return text.slice(0, text.lastIndexOf('\n') + 1);
+}
 
 async function storedTexts(home: string) {
   const core = testCore({ home });
