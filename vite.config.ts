@@ -12,6 +12,8 @@ const NODE_ENTRIES = {
 };
 /** Electron supplies the first; the others hold native files. Everything else is bundled. */
 const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
+/** Not for tests: Vitest would take it over, transform every library, and load some of their files twice. */
+const BUNDLE_ALL = { noExternal: true as const, external: EXTERNAL };
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 const here = import.meta.dirname;
 
@@ -56,7 +58,7 @@ export default defineConfig(({ mode }) => ({
     },
     node: {
       consumer: 'server',
-      resolve: { noExternal: true, external: EXTERNAL },
+      resolve: mode === 'test' ? {} : BUNDLE_ALL,
       build: {
         outDir: `${here}/dist/node`,
         target: 'node20.19',
@@ -71,7 +73,7 @@ export default defineConfig(({ mode }) => ({
     },
     preload: {
       consumer: 'server',
-      resolve: { noExternal: true, external: EXTERNAL },
+      resolve: mode === 'test' ? {} : BUNDLE_ALL,
       build: {
         outDir: `${here}/dist/preload`,
         copyPublicDir: false,
