@@ -94,6 +94,9 @@ function readResponse(stream: ClientHttp2Stream, { session, peer }: Link, url: s
   stream.on('end', () => trailers && stream.close());
   stream.on('close', () => {
     if (sink.signal.aborted) return;
+    // A stream that is cut while paused still holds bytes.
+    stream.removeAllListeners('data');
+    for (let rest = stream.read(); rest; rest = stream.read()) sink.chunk(rest);
     if (trailers) sink.trailers(trailers);
     if (trailers || (answered && !stream.rstCode && !session.destroyed)) return sink.close();
     const lost = new Error('Connection dropped', { cause: failure });

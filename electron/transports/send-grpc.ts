@@ -3,7 +3,7 @@ import { Metadata } from '@grpc/grpc-js';
 import type { Header } from '../../shared/protocol/wire';
 import { explainFailure } from './explain-failure';
 import { grpcClientFor, grpcFailureOf, grpcPeerOf } from './grpc-channel';
-import { wireHeadersOf } from './grpc-wire-headers';
+import { wireHeadersOf } from './grpc-patches';
 import { listHeaders } from './list-headers';
 import type { Transport } from './response-sink';
 

@@ -1,4 +1,6 @@
+import { EventEmitter, once } from 'node:events';
 import { createServer, type ServerHttp2Session, type ServerHttp2Stream } from 'node:http2';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { fromJson, toBinary } from '@bufbuild/protobuf';
 import { expect, onTestFinished, test } from 'vitest';
@@ -39,12 +41,10 @@ async function resultOf(answer: (stream: ServerHttp2Stream) => void) {
   return (await callAgent(testCore(), { agent: await serve(answer), binding: 'grpc' })).json;
 }
 
-test.each([false, true])('every message before an error status reaches a slow reader, gzip: %s', async (gzip) => {
-  const body = Buffer.concat(Array(200).fill(framed(gzip ? gzipSync(WORKING) : WORKING, gzip)));
-  const trailers = { 'grpc-status': '13', 'grpc-message': 'kiln%3A cold' };
-  const url = await serve((stream) => reply(stream, body, trailers, gzip ? { 'grpc-encoding': 'gzip' } : {}));
+/** Pauses after every message. The first pause lasts until `ready`. */
+function readSlowly(url: string, ready?: Promise<unknown>) {
   let messages = 0;
-  const received = await new Promise((resolve, fail) => {
+  return new Promise((resolve) => {
     void sendGrpc(
       { method: 'POST', url: `${url}/any.Service/Method`, headers: [], body: NO_BYTES },
       {},
@@ -53,15 +53,45 @@ test.each([false, true])('every message before an error status reaches a slow re
         head() {},
         chunk: () => true,
         message: () => (messages++, false),
-        drained: () => new Promise((done) => setTimeout(done, 1)),
-        trailers: resolve,
+        drained: async () => void (await ready, await sleep(1)),
+        trailers: (trailers) => resolve({ messages, trailers }),
         close() {},
-        fail,
+        fail: ({ name }) => resolve({ messages, failure: name }),
       },
     );
   });
-  expect(messages).toBe(200);
-  expect(received).toEqual(Object.entries(trailers));
+}
+
+test.each([false, true])('every message before an error status reaches a slow reader, gzip: %s', async (gzip) => {
+  const body = Buffer.concat(Array(200).fill(framed(gzip ? gzipSync(WORKING) : WORKING, gzip)));
+  const trailers = { 'grpc-status': '13', 'grpc-message': 'kiln%3A cold' };
+  const url = await serve((stream) => reply(stream, body, trailers, gzip ? { 'grpc-encoding': 'gzip' } : {}));
+  expect(await readSlowly(url)).toEqual({ messages: 200, trailers: Object.entries(trailers) });
+});
+
+test.each([
+  ['a dropped connection', 'session', { failure: 'ConnectionLostError' }],
+  ['a reset stream', 'stream', { failure: 'ConnectionLostError' }],
+  ['a status and a dropped connection', 'session', { trailers: [['grpc-status', '0']] }],
+])('every message before %s reaches a paused reader', async (_name, cut, ending) => {
+  const server = new EventEmitter();
+  const url = await serve(async (stream) => {
+    const session = stream.session!;
+    // The answer to a ping shows that the client has read all that went before it.
+    const arrived = () => new Promise((done) => session.ping(done));
+    stream.respond({ ':status': 200, 'content-type': 'application/grpc' }, { waitForTrailers: true });
+    await new Promise((done) => stream.write(Buffer.concat(Array(200).fill(framed(Buffer.alloc(250)))), done));
+    if ('trailers' in ending) {
+      await once(stream.end(), 'wantTrailers');
+      stream.sendTrailers({ 'grpc-status': '0' });
+      await arrived();
+    }
+    await arrived();
+    (cut === 'stream' ? stream : session).destroy(new Error('cut'));
+    await sleep(50);
+    server.emit('cut');
+  });
+  expect(await readSlowly(url, once(server, 'cut'))).toEqual({ messages: 200, ...ending });
 });
 
 test("a status is the agent's own even in the words of a lost connection", async () => {
