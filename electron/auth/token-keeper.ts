@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import type { OAuthCredential, Tokens } from '../../shared/auth/credential';
 import { decodeJwt } from '../../shared/auth/jwt';
 import { findFlow, readSecurity } from '../../shared/auth/security';
@@ -20,6 +21,17 @@ function isFresh(tokens: Tokens | undefined): boolean {
   return Date.now() < expiresAt - Math.min(60_000, (expiresAt - tokens.obtainedAt) / 2);
 }
 
+function untilAborted<Result>(renewal: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => {
+      const { name, message } = signal.reason as Error;
+      if (name === 'TimeoutError') reject(new UserError(`The provider has not sent a token. ${message}`, 'sign-in'));
+      else reject(new UserError('The request was stopped.', 'stopped'));
+    });
+    renewal.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
+}
+
 /** Obtains and renews access tokens that need no user. */
 export class TokenKeeper {
   /** Tokens for credentials that are not saved: those of a collection or the command line. */
@@ -39,20 +51,23 @@ export class TokenKeeper {
     const credential = this.unsaved.get(key) ?? given;
     if (!force && isFresh(credential.tokens)) return credential;
     if (!this.renewing.has(key)) {
+      // No caller may abort it: the provider may already have spent the old refresh token on its answer.
+      const shared = { ...context, signal: undefined };
       const renewal =
-        id === undefined ? this.renewUnsaved(key, credential, context) : this.renewSaved(credential, id, context);
+        id === undefined ? this.renewUnsaved(key, credential, shared) : this.renewSaved(credential, id, shared);
       this.renewing.set(
         key,
         renewal.finally(() => this.renewing.delete(key)),
       );
     }
-    return this.renewing.get(key)!.catch((error: unknown) => {
+    const renewed = this.renewing.get(key)!.catch((error: unknown) => {
       // Renewal starts early, so a provider that is away for a moment need not fail the call.
       const lasts = credential.tokens && Date.now() < (expiryOf(credential.tokens) ?? 0);
       const refused = error instanceof UserError && error.details?.error !== undefined;
       if (force || refused || !lasts) throw error;
       return credential;
     });
+    return context.signal ? untilAborted(renewed, context.signal) : renewed;
   }
 
   /** Runs steps against the provider, in the given recording or in one of their own. */

@@ -79,7 +79,9 @@ export class Calls {
     for (const call of this.running) {
       if (call.recordingId === recordingId && (exchange ?? call.exchange) === call.exchange) call.aborter.abort();
     }
-    this.core.recordings.working(recordingId)?.stop(exchange);
+    const writer = this.core.recordings.working(recordingId);
+    if (exchange === undefined) writer?.stopCalls();
+    else writer?.stop(exchange);
   }
 }
 

@@ -63,7 +63,7 @@ export async function cleanUp(trial: Trial): Promise<void> {
     if (!trial.ended.has(id)) await attempt(`The task ${id}`, () => endTask(trial, owned));
   }
   for (const hook of trial.hooks) await hook.discard();
-  trial.writer.stop();
+  trial.writer.stopCalls();
   await trial.writer.flush();
 }
 

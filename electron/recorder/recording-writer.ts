@@ -28,6 +28,7 @@ export class RecordingWriter {
   failure: unknown;
   private readonly exchanges = new Map<number, ExchangeWriter>();
   private readonly followed = new Set<ExchangeWriter>();
+  private readonly signIns = new Set<number>();
   private nextExchange = 0;
   private origin = performance.now();
   private queue: LooseFrame[] = [];
@@ -65,6 +66,7 @@ export class RecordingWriter {
     if (this.nextExchange === 0) this.origin = performance.now();
     const exchange = new ExchangeWriter(this, this.nextExchange++);
     this.exchanges.set(exchange.index, exchange);
+    if (head.source === 'auth') this.signIns.add(exchange.index);
     this.write('request', exchange.index, head, body);
     return exchange;
   }
@@ -82,6 +84,13 @@ export class RecordingWriter {
   stop(index?: number, failure?: TransportFailure): void {
     for (const exchange of [...this.exchanges.values(), ...this.followed]) {
       if ((index ?? exchange.index) === exchange.index) exchange.abort(failure);
+    }
+  }
+
+  /** Hangs up on all but token requests, which other calls may be waiting for. */
+  stopCalls(): void {
+    for (const exchange of [...this.exchanges.values(), ...this.followed]) {
+      if (!this.signIns.has(exchange.index)) exchange.abort();
     }
   }
 

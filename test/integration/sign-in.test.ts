@@ -121,6 +121,29 @@ describe('OAuth', () => {
     expect((await lens.auth.status({ address })).credentials).toMatchObject([{ held: false }]);
   });
 
+  test.each([undefined, true] as const)(
+    'a stopped call leaves its renewal to others, cached card: %s',
+    async (cached) => {
+      const address = await addressOf(startOAuthAgent(provider));
+      await signIn(address, { discoveryUrl: provider.discoveryUrl });
+      const params = JSON.stringify({ message: { parts: [{ text: 'hello' }] } });
+      const request = { agent: address, operation: 'SendMessage', params } as const;
+      const { recordingId } = await lens.core.calls.run(request);
+      const before = provider.grants.length;
+
+      vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 560_000, shouldAdvanceTime: true });
+      const held = provider.holdNextToken();
+      const stopped = lens.core.calls.run({ ...request, recordingId }, { cached });
+      const release = await held;
+      const sharing = lens.send(address);
+      lens.core.calls.stop(recordingId);
+      await expect(stopped).rejects.toMatchObject({ code: 'stopped' });
+      release();
+      expect((await sharing).outcome).toBe(COMPLETED);
+      expect(provider.grants.slice(before)).toEqual(['refresh_token']);
+    },
+  );
+
   test("a request's own client credentials take the provider and scopes from the card", async () => {
     const address = await addressOf(startOAuthAgent(provider));
     const auth = { type: 'clientCredentials', ...SERVICE } as const;

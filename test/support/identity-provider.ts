@@ -18,6 +18,8 @@ export interface IdentityProvider {
   secrets: string[];
   /** How the user answers the next consent, and how long new access tokens live. */
   settings: { consents: boolean; tokenSeconds: number };
+  /** Withholds the next token, once it is granted. Resolves then, with the way to let it go. */
+  holdNextToken(): Promise<() => void>;
   /** The scopes of an access token, or undefined if it is not valid. */
   scopesOf(token: string): Promise<string[] | undefined>;
   close(): Promise<void>;
@@ -32,6 +34,7 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
   const settings = { consents: true, tokenSeconds: 600 };
   const grants: string[] = [];
   const secrets: string[] = [];
+  let onHeld: ((release: () => void) => void) | undefined;
   const lifetime = (): number => settings.tokenSeconds;
 
   const provider = new Provider(url, {
@@ -85,6 +88,7 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
     const { access_token, refresh_token, id_token } = context.body;
     grants.push(grant_type);
     secrets.push(...[code, code_verifier, device_code, access_token, refresh_token, id_token].filter(Boolean));
+    if (onHeld) await new Promise<void>(onHeld).finally(() => (onHeld = undefined));
   });
 
   const answer = provider.callback();
@@ -105,6 +109,7 @@ export async function startIdentityProvider(): Promise<IdentityProvider> {
     secrets,
     settings,
     discoveryUrl: `${url}/.well-known/openid-configuration`,
+    holdNextToken: () => new Promise((resolve) => (onHeld = resolve)),
     scopesOf: (token) =>
       jwtVerify(token, publicKey, { issuer: url, audience: AUDIENCE }).then(
         ({ payload }) => String(payload.scope).split(' '),
