@@ -9,7 +9,7 @@ export type Database = Libsql.Database;
 const FILE_NAME = 'lens.db';
 /** Reading the whole database is too slow for every launch, so it is done only when this file says damage was met. */
 const SUSPECT = '.suspect';
-const BUSY_SECONDS = 30;
+const WAIT_WHEN_BUSY = 'PRAGMA busy_timeout = 30000';
 
 /** Each entry takes the database from its position's version to the next. Never edit one that has been released. */
 const MIGRATIONS = [
@@ -64,6 +64,21 @@ export function inTransaction<Result>(database: Database, work: () => Result): R
   }
 }
 
+/**
+ * Gives freed pages back to the disk. SQLite empties its log only when the last connection closes, and libsql leaves a
+ * connection open while it has prepared statements, so the log would keep deleted data and its largest size.
+ */
+export function shrink(database: Database): void {
+  database.exec('PRAGMA incremental_vacuum');
+  // While another process is busy, the log is left for the next time.
+  database.exec('PRAGMA busy_timeout = 0');
+  try {
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  } finally {
+    database.exec(WAIT_WHEN_BUSY);
+  }
+}
+
 /** Gives a failure of the disk or the database a sentence, and leaves other errors as they are. */
 export function explainStorageError(error: unknown, home: string): unknown {
   if (error instanceof UserError) return error;
@@ -90,9 +105,7 @@ function connect(path: string): Database {
   const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
   const database = new Connection(path);
   try {
-    database.exec(
-      `PRAGMA busy_timeout = ${BUSY_SECONDS * 1000}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON`,
-    );
+    database.exec(`${WAIT_WHEN_BUSY}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON`);
     if (versionOf(database, path) < MIGRATIONS.length) migrate(database, path);
     database.prepare('SELECT id FROM recordings LIMIT 1').all();
     if (existsSync(path + SUSPECT)) checkWhole(database, path);

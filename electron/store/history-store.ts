@@ -126,7 +126,6 @@ export class HistoryStore {
     const ids = rows.map((row) => row.id);
     if (ids.length === 0) return ids;
     this.queries.run('DELETE FROM recordings WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
-    this.queries.database.exec('PRAGMA incremental_vacuum');
     return ids;
   }
 

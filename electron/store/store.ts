@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { inTransaction, openDatabase } from './database';
+import { inTransaction, openDatabase, shrink } from './database';
 import { HistoryStore } from './history-store';
 import { Queries } from './queries';
 import { SegmentStore } from './segment-store';
@@ -66,6 +66,7 @@ export class Store {
       // Documents about a recording have keys that start with its id and a slash, and "0" follows "/".
       this.queries.run(`DELETE FROM documents WHERE kind = 'request' AND key > ? AND key < ?`, `${id}/`, `${id}0`);
     }
+    if (ids.length > 0) shrink(this.queries.database);
     return ids;
   }
 

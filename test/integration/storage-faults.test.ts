@@ -202,6 +202,17 @@ test('a removed recording can be restored, and leaves the disk only later', asyn
   await expect(core.recorder.overview(recordingId)).rejects.toThrow(/has been deleted/);
 });
 
+test("deleting recordings gives their space back, the database's log included", async () => {
+  const core = testCore();
+  const agent = await countingAgent();
+  const ids: string[] = [];
+  for (let call = 0; call < 20; call++) ids.push((await callAgent(core, { agent, text: '1 40000' })).recordingId);
+  const before = (await core.recorder.diskUse()).bytes;
+  await core.recorder.setRemoved(ids, true);
+  await core.recorder.purge(Infinity);
+  expect((await core.recorder.diskUse()).bytes).toBeLessThan(before / 4);
+});
+
 test('a crashed worker is replaced: the open call is marked as cut, and masking goes on', async () => {
   const workers: Worker[] = [];
   const collect = (worker: Worker) => workers.push(worker);
