@@ -37,8 +37,12 @@ export async function runDesktop(opened: OpenedFiles): Promise<void> {
     link.emit('host.filesOpened');
     comeForward();
   });
+  // When Windows logs off or shuts down, it ends the app without quitting it, so nothing would be saved.
+  window.on('session-end', () => app.quit());
   app.once('will-quit', async (event) => {
     event.preventDefault();
+    // A launch from now on would hand itself over to an instance that has no window.
+    app.releaseSingleInstanceLock();
     await link.close();
     await Promise.allSettled([engine.close(), files.close()]);
     app.exit();
