@@ -1,9 +1,10 @@
 import type { StartedCall } from '../../electron/calls/calls';
 import type { Core } from '../../electron/engine/core';
-import { isInterrupted } from '../../shared/fold/states';
 import { formatDuration } from '../../shared/format';
+import { isInterrupted, type State } from '../../shared/protocol/states';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
-import type { Outcome, Row, State } from '../../shared/recording/views';
+import type { Outcome, Row } from '../../shared/recording/views';
+import { shellWord } from '../../shared/snippets/template';
 import type { TranscriptEntry } from '../../shared/views/transcript';
 import { inert, print, printFindings, printNote, styled, type Style } from '../output';
 
@@ -69,8 +70,8 @@ export function printOutcome({ task, contextId, problem, error, findings, durati
   }
   if (task && isInterrupted(task.state)) {
     const how = task.state === 'auth-required' ? 'Add credentials, then continue' : 'Answer';
-    const ids = `--task ${quoted(task.id)}${contextId ? ` --context ${quoted(contextId)}` : ''}`;
-    print(inert(`${how} with: a2a-lens send ${quoted(agent)} '…' ${ids}`));
+    const ids = `--task ${shellWord(task.id)}${contextId ? ` --context ${shellWord(contextId)}` : ''}`;
+    print(inert(`${how} with: a2a-lens send ${shellWord(agent)} '…' ${ids}`));
   }
   if (findings.length > 0) print();
   printFindings(findings);
@@ -97,8 +98,4 @@ function lineFor(
 
 function stateWord(state: State): string {
   return styled(STATE_STYLES[state] ?? 'dim', state);
-}
-
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -6,7 +6,7 @@ import { printNote } from '../output';
 export async function withTrace(core: Core, path: string | undefined, call: () => Promise<void>): Promise<void> {
   if (path === undefined) return call();
   const [{ checkWritable }, { exportTrace }] = await Promise.all([
-    import('../../electron/traces/write-atomically'),
+    import('../../electron/system/write-atomically'),
     import('../../electron/traces/traces'),
   ]);
   await checkWritable(path);

@@ -7,7 +7,7 @@ import { listCatalogue } from '../../electron/agents/list-catalogue';
 import { readDocumentFile } from '../../electron/agents/read-document-file';
 import { mutedRulesOf, withoutMuted } from '../../electron/doctor/muted-rules';
 import type { Core } from '../../electron/engine/core';
-import { timeLimit } from '../../electron/transports/time-limit';
+import { timeLimit } from '../../electron/system/time-limit';
 import { typedCallUrl } from '../../shared/card/address';
 import { readRoutes, type Overrides } from '../../shared/card/agent';
 import { comparable, diffCards, unmovedVersion } from '../../shared/card/diff-cards';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { runCheck } from '../../electron/conformance/run-check';
 import type { Core } from '../../electron/engine/core';
-import { checkWritable } from '../../electron/traces/write-atomically';
+import { checkWritable } from '../../electron/system/write-atomically';
 import type { CheckRequest } from '../../shared/api/conformance';
 import { evidenceIds, isClean, WHAT_A_CHECK_DOES, type CheckReport } from '../../shared/conformance/check-report';
 import { REPORT_FILES } from '../../shared/conformance/report-files';

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import type { Command } from 'commander';
+import { interruption } from '../interruption';
 import { parsePort } from '../options';
 import { print } from '../output';
 
@@ -12,7 +12,7 @@ export function define(program: Command): void {
 }
 
 async function serveDemo(port = 0): Promise<void> {
-  const interrupted = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  const interrupted = interruption();
   const { startDemoAgent } = await import('../../electron/demo/demo-agent');
   // A fixed port is asked for so that saved requests keep working, and those on gRPC should too.
   const agent = await startDemoAgent({ port, grpcPort: port > 0 && port < 65535 ? port + 1 : 0 });

@@ -2,7 +2,7 @@ import type { Core } from '../../electron/engine/core';
 import { Replay } from '../../electron/relay/replay';
 import { importTrace } from '../../electron/traces/traces';
 import { formatClock, formatCount } from '../../shared/format';
-import { labelOf } from '../../shared/relay/interface-label';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import type { Pace, ReplayedRequest } from '../../shared/relay/views';
 import { UserError } from '../../shared/user-error';
 import { inert, print, printNote, styled } from '../output';
@@ -23,7 +23,7 @@ export function runReplay(path: string, { agent, json, ...options }: ReplayOptio
     const { status } = replay;
     if (!json) replay.onRequest = (request) => print(lineFor(request));
 
-    const held = `${formatCount(status.recordedCalls, 'call')} on ${status.interfaces.map(labelOf).join(', ')}`;
+    const held = `${formatCount(status.recordedCalls, 'call')} on ${status.interfaces.map(interfaceLabel).join(', ')}`;
     await announceAndWait(status, `Replaying ${status.agentName}: ${held}.`, interrupted);
     replay.close();
     const unmatched = status.requests.filter(({ answer }) => !answer);

@@ -2,10 +2,10 @@ import type { Core } from '../../electron/engine/core';
 import { recorderJobs } from '../../electron/recorder/recorder';
 import type { RelayJobs } from '../../electron/relay/relay-jobs';
 import { Tap } from '../../electron/relay/tap';
-import { checkWritable } from '../../electron/traces/write-atomically';
-import { timeLimit } from '../../electron/transports/time-limit';
+import { timeLimit } from '../../electron/system/time-limit';
+import { checkWritable } from '../../electron/system/write-atomically';
 import { formatClock, formatCount, formatDuration } from '../../shared/format';
-import { labelOf } from '../../shared/relay/interface-label';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import type { TappedCall } from '../../shared/relay/views';
 import type { Finding } from '../../shared/rules/finding';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
@@ -103,7 +103,7 @@ function lineFor(call: TappedCall): string {
   const { startedAt, endedAt = startedAt, operation = 'unknown method', text, taskId } = call;
   const result = inert([call.state, call.outcome].filter(Boolean).join(', '));
   const details = [
-    labelOf(call),
+    interfaceLabel(call),
     call.events > 1 && formatCount(call.events, 'event'),
     formatDuration(endedAt - startedAt),
     taskId && `task ${taskId}`,

@@ -1,11 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { createEngine } from '../../electron/engine/engine';
+import { interruption } from '../interruption';
 import { print } from '../output';
 import { startWebServer } from './web-server';
 
 /** Serves the workspace until the process is interrupted. */
 export async function runWeb({ port, open }: { port: number; open: boolean }): Promise<void> {
-  const interrupted = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  const interrupted = interruption();
   const engine = createEngine({ workerUrl: new URL('./worker.js', import.meta.url) });
   try {
     const server = await startWebServer(engine, fileURLToPath(new URL('../renderer', import.meta.url)), port);

@@ -1,15 +1,15 @@
 import type { agentsApi } from '../../shared/api/agents';
 import type { Handlers } from '../../shared/api/method';
 import { typedCallUrl } from '../../shared/card/address';
-import { httpUrl } from '../../shared/card/hosts';
 import { parseDocument } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
+import { httpUrl } from '../../shared/hosts';
 import { isJsonObject } from '../../shared/json/json';
 import { essenceOf, headerValue } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { mutedRulesOf, withoutMuted } from '../doctor/muted-rules';
 import type { Core } from '../engine/core';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 import { agentOf } from './agents';
 import { fetchKeySet, fetchNamed, isCardOrigin, parseKeys } from './card-keys';
 import type { HeldCard } from './card-store';

@@ -1,13 +1,13 @@
 import { NO_BYTES } from '../../shared/bytes';
-import { httpUrl, isLoopbackHost } from '../../shared/card/hosts';
 import { decodeDocument, MAX_DOCUMENT_BYTES, parseDocument } from '../../shared/card/parse-document';
 import { readKeys } from '../../shared/card/signature/read-keys';
 import type { PublicKey } from '../../shared/card/signature/signature-check';
 import { excerpt } from '../../shared/format';
+import { httpUrl, isLoopbackHost } from '../../shared/hosts';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
+import { timeLimit } from '../system/time-limit';
 import { fetchRecorded, type Fetched } from '../transports/fetch-recorded';
-import { timeLimit } from '../transports/time-limit';
 import type { HeldCard } from './card-store';
 
 /** Loopback names count as one host. */

@@ -1,8 +1,8 @@
 import type { AuthConfig } from '../../shared/auth/auth-config';
+import { toText } from '../../shared/bytes';
 import { cardCandidates, LEGACY_CARD_PATH } from '../../shared/card/address';
 import type { Served } from '../../shared/card/card-report';
 import { forbidsReuse, freshnessOf } from '../../shared/card/freshness';
-import { httpUrl } from '../../shared/card/hosts';
 import {
   catalogueItems,
   decodeDocument,
@@ -12,6 +12,7 @@ import {
 } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
 import { excerpt } from '../../shared/format';
+import { httpUrl } from '../../shared/hosts';
 import { headerValue, mergeHeaders, type Header } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
@@ -148,7 +149,7 @@ export function readReply({ status, body, url: finalUrl }: Reply, url: string, i
   if (status === 404)
     return miss(1, `There is no agent card at ${url}: the server answered 404 Not Found. Check the port and the path.`);
   if (status < 200 || status > 299) {
-    const said = excerpt(new TextDecoder().decode(body.subarray(0, 400)), 120);
+    const said = excerpt(toText(body.subarray(0, 400)), 120);
     const quote = said && !said.startsWith('<') ? `: ${said}` : '';
     return miss(status >= 500 ? 3 : 2, `${url} answered with status ${status} instead of an agent card${quote}.`);
   }

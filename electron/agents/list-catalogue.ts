@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { parseAddress } from '../../shared/card/address';
 import type { CatalogueEntry } from '../../shared/card/card-report';
-import { httpUrl } from '../../shared/card/hosts';
 import { parseDocument } from '../../shared/card/parse-document';
 import { readCatalogue } from '../../shared/card/read-catalogue';
+import { httpUrl } from '../../shared/hosts';
 import type { Document } from './agents';
 
 /** A relative reference lies beside the catalogue. Only a catalogue that is itself a file may name files. */

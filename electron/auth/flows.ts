@@ -1,10 +1,10 @@
 import * as oauth from 'openid-client';
 import type { OAuthCredential } from '../../shared/auth/credential';
 import type { PendingSignIn } from '../../shared/auth/sign-in';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 import type { OAuthClient } from './oauth-client';
 import { listenForRedirect } from './redirect-listener';
 

@@ -1,11 +1,11 @@
 import * as oauth from 'openid-client';
 import type { OAuthCredential, Tokens } from '../../shared/auth/credential';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
+import { timeLimit } from '../system/time-limit';
 import { fetchRecorded } from '../transports/fetch-recorded';
-import { timeLimit } from '../transports/time-limit';
 import { requireConsent } from './access';
 import { explainOAuthError } from './oauth-errors';
 import { standardReply } from './standard-reply';

@@ -3,6 +3,7 @@ import { headerFields, urlFields } from '../../shared/masking/credential-fields'
 import { fieldsAt, grpcPathsOf } from '../../shared/masking/protobuf-fields';
 import { headerValue, mergeHeaders, type Header, type WireRequest } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
+import { asBuffer } from '../system/buffers';
 
 export const isMask = (value: string): boolean => /^\*{3,}$/.test(value);
 const isMasked = (header: Header): boolean =>
@@ -66,7 +67,7 @@ export function maskedSecretError(where: string): UserError {
 }
 
 function holdsMaskedPushSecret({ url, body }: WireRequest): boolean {
-  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
+  const bytes = asBuffer(body);
   if (!bytes.includes('***')) return false;
   const grpc = grpcPathsOf(url);
   if (grpc) return fieldsAt(body, grpc.request, 'push').some(({ value }) => isMask(value));

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CallRequest } from '../../shared/api/calls';
 import type { Agent } from '../../shared/card/agent';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { encodeRequest } from '../../shared/protocol/encode-request';
 import { OPERATION_INFO } from '../../shared/protocol/operations';

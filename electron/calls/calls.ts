@@ -1,7 +1,7 @@
 import type { CallRequest } from '../../shared/api/calls';
 import type { Outcome, RecordingInfo } from '../../shared/recording/views';
 import type { Core } from '../engine/core';
-import { timerDelay } from '../transports/time-limit';
+import { timerDelay } from '../system/time-limit';
 import type { CallPlan } from './call-plan';
 
 export interface CallOptions extends Partial<Pick<RecordingInfo, 'kind' | 'title'>> {

@@ -1,5 +1,5 @@
-import { isInterrupted, isTerminal } from '../../shared/fold/states';
 import { STREAM_GRACE_MILLISECONDS } from '../../shared/limits';
+import { isInterrupted, isTerminal } from '../../shared/protocol/states';
 import type { ExchangeWriter } from '../recorder/exchange-writer';
 import type { ExchangeProgress } from '../recorder/intake';
 import type { CallPlan } from './call-plan';

@@ -1,15 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isStopped, isTerminal } from '../../shared/fold/states';
 import { isJsonObject } from '../../shared/json/json';
 import { retryReason } from '../../shared/protocol/encode-request';
+import { isStopped, isTerminal, type State } from '../../shared/protocol/states';
 import type { CallError } from '../../shared/protocol/wire';
-import type { State } from '../../shared/recording/views';
 import { messageOf } from '../../shared/user-error';
 import type { Hook } from '../push/hook';
 import type { ExchangeWriter } from '../recorder/exchange-writer';
 import type { RecordingWriter } from '../recorder/recording-writer';
+import { timerDelay } from '../system/time-limit';
 import { sendRecorded, type RecordedSend } from '../transports/send-recorded';
-import { timerDelay } from '../transports/time-limit';
 import type { CallPlan, Step } from './call-plan';
 import { lingeringWatch } from './lingering-watch';
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, sep, win32 } from 'node:path';
@@ -7,6 +6,7 @@ import { FileError } from '../../shared/collections/problem';
 import { formatBytes } from '../../shared/format';
 import { safeFileName } from '../../shared/host/safe-file-name';
 import { UserError } from '../../shared/user-error';
+import { draftBeside } from '../system/write-atomically';
 
 export const MAX_TEXT_BYTES = 5_000_000;
 export const MAX_ATTACHMENT_BYTES = 100_000_000;
@@ -64,7 +64,7 @@ export class Folder {
   /** The file is either as it was or whole, whenever the program or the machine stops. */
   write(path: string, content: string | Uint8Array): void {
     const real = this.locate(path);
-    const draft = join(dirname(real), `.${randomUUID()}.part`);
+    const draft = draftBeside(real);
     try {
       mkdirSync(dirname(real), { recursive: true });
       const mode = statSync(real, { throwIfNoEntry: false })?.mode;

@@ -3,12 +3,11 @@ import type { CallRequest } from '../../shared/api/calls';
 import type { Item } from '../../shared/api/collections';
 import { parentOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { inherit } from '../../shared/collections/request-file';
-import { differencesIn, isFailure, laneLabel, tally } from '../../shared/collections/run-results';
-import type { Lane, RequestResult } from '../../shared/collections/run-results';
+import { differencesIn, isFailure, tally, type Lane, type RequestResult } from '../../shared/collections/run-results';
 import { mapStrings } from '../../shared/collections/variables';
 import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { supports } from '../../shared/protocol/operations';
-import { mergeHeaders } from '../../shared/protocol/wire';
+import { interfaceLabel, mergeHeaders } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
 import { diagnose } from '../doctor/diagnose';
 import { judge, rulesOf } from './judge';
@@ -106,7 +105,7 @@ export class Run {
   private async send(resolver: Resolver, item: Item, lane: Lane | undefined): Promise<RequestResult> {
     const { core, collection } = resolver;
     const { path, name, operation } = item;
-    const about = { path, name, operation, lane: lane && laneLabel(lane), checks: [] };
+    const about = { path, name, operation, lane: lane && interfaceLabel(lane), checks: [] };
     try {
       const own = collection.read('request', path);
       const skipped = lane && (await this.whySkipped(resolver, path, lane));
@@ -167,7 +166,8 @@ export class Run {
     if (binding !== lane.binding || protocol !== lane.version) return 'The request names another interface.';
     if (!supports(lane, operation)) return `A2A ${lane.version} has no ${operation}.`;
     const offered = await this.offeredFor(resolver, path);
-    if (!offered.some((other) => laneLabel(other) === laneLabel(lane))) return 'Its agent does not offer this.';
+    if (!offered.some((other) => interfaceLabel(other) === interfaceLabel(lane)))
+      return 'Its agent does not offer this.';
     const usual = offered.find((other) => (own.binding ?? other.binding) === other.binding);
     const isUsual = usual?.binding === lane.binding && (own.protocol ?? usual.version) === lane.version;
     return own.wire && !isUsual ? 'A raw request has only one form.' : undefined;
@@ -182,7 +182,7 @@ export class Run {
       const offered = await this.offeredFor(this.resolver, path).catch((error: unknown) => void (failure ??= error));
       for (const lane of offered ?? []) {
         if ((binding ?? lane.binding) === lane.binding && (version ?? lane.version) === lane.version) {
-          lanes.set(laneLabel(lane), { binding: lane.binding, version: lane.version });
+          lanes.set(interfaceLabel(lane), { binding: lane.binding, version: lane.version });
         }
       }
     }

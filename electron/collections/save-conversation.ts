@@ -3,8 +3,8 @@ import { escapeVariables, mapStrings } from '../../shared/collections/variables'
 import { excerpt } from '../../shared/format';
 import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { partsOf } from '../../shared/collections/request-file';
-import type { ExchangeView, State } from '../../shared/recording/views';
-import { isStopped } from '../../shared/fold/states';
+import { isStopped, type State } from '../../shared/protocol/states';
+import type { ExchangeView } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';
 import { recallRequest } from '../calls/recall';
 import type { Core } from '../engine/core';

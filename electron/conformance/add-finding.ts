@@ -1,6 +1,5 @@
 import type { CheckFinding } from '../../shared/conformance/check-report';
-
-const LEVELS = ['error', 'warning', 'info'];
+import { byLevel } from '../../shared/rules/finding';
 
 /** The field that a pointer ends in, without the envelope and wrappers that differ by binding and operation. */
 function fieldOf(pointer: string): string {
@@ -20,6 +19,6 @@ export function addFinding(findings: CheckFinding[], finding: CheckFinding): voi
     known.on = [...new Set([...known.on, ...finding.on])].sort();
   } else {
     findings.push(finding);
-    findings.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+    findings.sort(byLevel);
   }
 }

@@ -1,7 +1,8 @@
-import { isTerminal } from '../../shared/fold/states';
 import type { PushConfig, SendMessageRequest } from '../../shared/protocol/model';
+import { isTerminal } from '../../shared/protocol/states';
+import { sendsMessage } from '../../shared/protocol/wire';
 import { messageOf } from '../../shared/user-error';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 import { outcomeOf, resultOf } from './answers';
 import { settle } from './own-tasks';
 import type { OwnTask } from './probe';
@@ -33,7 +34,7 @@ export async function cleanUp(trial: Trial): Promise<void> {
 
   for (const call of sent) {
     const { operation, params, changes } = call;
-    const isMessage = operation.startsWith('Send');
+    const isMessage = sendsMessage(operation);
     if (isMessage)
       await trial.until(async () => !(await call.read()).open || (await call.read()).accepted, check.timing.moment);
     call.hangUp();

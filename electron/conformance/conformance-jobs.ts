@@ -2,11 +2,10 @@ import { toText } from '../../shared/bytes';
 import type { CheckFinding, Evidence } from '../../shared/conformance/check-report';
 import type { Exchange } from '../../shared/fold/exchange';
 import type { Fold } from '../../shared/fold/fold';
-import { isTerminal } from '../../shared/fold/states';
 import { stringifyJson } from '../../shared/json/json';
 import { createReplyReader } from '../../shared/protocol/read-reply';
+import { isTerminal, type State } from '../../shared/protocol/states';
 import type { CallError, Dialect } from '../../shared/protocol/wire';
-import type { State } from '../../shared/recording/views';
 import { extensionsIn } from '../../shared/views/extensions-in';
 import type { JobContext } from '../recorder/jobs';
 

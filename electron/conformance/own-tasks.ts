@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { DEFAULT_PROMPT } from '../../shared/conformance/check-report';
-import { isStopped, isTerminal } from '../../shared/fold/states';
 import type { JsonObject } from '../../shared/json/json';
-import type { State } from '../../shared/recording/views';
+import { isStopped, isTerminal, type State } from '../../shared/protocol/states';
 import { succeeded } from './answers';
 import type { Answer } from './conformance-jobs';
 import { need, type OwnTask } from './probe';

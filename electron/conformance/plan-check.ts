@@ -1,9 +1,8 @@
 import type { CheckRequest } from '../../shared/api/conformance';
 import type { Agent } from '../../shared/card/agent';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
-import { interfaceName } from '../../shared/conformance/check-report';
 import { NO_BYTES } from '../../shared/bytes';
-import type { Endpoint } from '../../shared/protocol/wire';
+import { interfaceLabel, type Endpoint } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { requireConsent } from '../auth/access';
 import { EQUIVALENCE } from './compare-bindings';
@@ -29,7 +28,7 @@ export function chooseProbes({ scope, only }: CheckRequest): Probe[] {
 }
 
 function isSame(a: Endpoint, b: Endpoint): boolean {
-  return interfaceName(a) === interfaceName(b) && a.url === b.url && a.tenant === b.tenant;
+  return interfaceLabel(a) === interfaceLabel(b) && a.url === b.url && a.tenant === b.tenant;
 }
 
 /** Each interface of the card that the request leaves in, once. One that the card lacks is tried as `send` would. */
@@ -41,12 +40,12 @@ export function chooseTargets(agent: Agent, request: CheckRequest): Target[] {
   const chosen = url || listed.length === 0 ? [chooseEndpoint(agent, request)] : listed;
   const endpoints = chosen.filter((each, index) => chosen.findIndex((other) => isSame(each, other)) === index);
   return endpoints.map((endpoint) => {
-    const namesakes = endpoints.filter((other) => interfaceName(other) === interfaceName(endpoint));
+    const namesakes = endpoints.filter((other) => interfaceLabel(other) === interfaceLabel(endpoint));
     const number = namesakes.length > 1 ? ` (${namesakes.indexOf(endpoint) + 1})` : '';
     const declared = agent.endpoints.some((each) => isSame({ ...each, tenant: endpoint.tenant }, endpoint));
     return {
       endpoint,
-      label: interfaceName(endpoint) + number,
+      label: interfaceLabel(endpoint) + number,
       cell: { binding: endpoint.binding, version: endpoint.version, url: endpoint.url, declared },
       observations: new Map(),
     };

@@ -1,11 +1,12 @@
 import type { CheckRequest } from '../../shared/api/conformance';
 import { readCard } from '../../shared/card/read-card';
-import { DEFAULT_PROBE_SECONDS, interfaceName, type CheckReport } from '../../shared/conformance/check-report';
+import { DEFAULT_PROBE_SECONDS, type CheckReport } from '../../shared/conformance/check-report';
 import { excerpt } from '../../shared/format';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import { ruleOf } from '../../shared/rules/catalogue';
 import { inspectCard, withLegacyCard } from '../agents/inspect-card';
 import type { Core } from '../engine/core';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 import { keepReport } from './check-store';
 import { comparisonRows, EQUIVALENCE, judgeEquivalence } from './compare-bindings';
 import { observeCell, undeclaredCells } from './grid';
@@ -97,7 +98,7 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
   }
   async function lookAt({ cell, endpoint }: (typeof others)[number]): Promise<void> {
     if (!endpoint) return;
-    const target = { cell, endpoint, label: interfaceName(endpoint), observations: new Map() };
+    const target = { cell, endpoint, label: interfaceLabel(endpoint), observations: new Map() };
     const { message } = await runProbe(check, target, UNDECLARED);
     if (!cell.observed) Object.assign(cell, { observed: 'not-tried', detail: message });
     progressed();

@@ -1,7 +1,7 @@
 import { DEFAULT_PROBE_SECONDS, type ProbeResult } from '../../shared/conformance/check-report';
 import { ruleOf } from '../../shared/rules/catalogue';
 import { UserError } from '../../shared/user-error';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 import { addFinding } from './add-finding';
 import { cleanUp } from './clean-up';
 import { NotTested, type Check, type Probe, type Target } from './probe';

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallRequest, WireText } from '../../shared/api/calls';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import type { Evidence, ProbeResult } from '../../shared/conformance/check-report';
-import { isTerminal } from '../../shared/fold/states';
 import { formatCount } from '../../shared/format';
 import type { JsonObject } from '../../shared/json/json';
-import { mergeHeaders, type Operation } from '../../shared/protocol/wire';
+import { isTerminal } from '../../shared/protocol/states';
+import { mergeHeaders, sendsMessage, type Operation } from '../../shared/protocol/wire';
 import { wireToText } from '../../shared/protocol/wire-text';
 import { CallPlan } from '../calls/call-plan';
 import { keepRequest } from '../calls/recall';
@@ -64,7 +64,7 @@ export class Trial {
     signal.throwIfAborted();
     // A message gets a moment more, because only its reply names the task that must be cancelled.
     const aborter = new AbortController();
-    const grace = operation.startsWith('Send') ? check.timing.moment : 0;
+    const grace = sendsMessage(operation) ? check.timing.moment : 0;
     const abort = (): unknown => setTimeout(() => aborter.abort(signal.reason), grace).unref();
     signal.addEventListener('abort', abort);
     const options = { kind: 'check', cached: true, signal: aborter.signal } as const;

@@ -8,7 +8,7 @@ import {
   type StoredPushNotificationConfig,
   V1PushNotificationSerializer,
 } from '@a2a-js/sdk/server';
-import { timeLimit } from '../transports/time-limit';
+import { timeLimit } from '../system/time-limit';
 
 const TIMEOUT_MS = 10_000;
 const RETRY_DELAYS_MS = [250, 750, 2000];

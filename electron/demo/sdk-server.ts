@@ -10,7 +10,7 @@ import { A2AService, grpcService } from '@a2a-js/sdk/server/grpc';
 import { Server, ServerCredentials, type ServerInterceptor } from '@grpc/grpc-js';
 import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
 import { type Binding, BINDINGS, type Version, VERSIONS } from '../../shared/protocol/wire';
-import { listen } from '../host/listen';
+import { listen } from '../system/listen';
 import { hushSdk } from './hush-sdk';
 
 export interface SdkServerOptions {

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtemp, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { filesApi } from '../../shared/host/host-api';
 import { safeFileName } from '../../shared/host/safe-file-name';
 import { messageOf, UserError } from '../../shared/user-error';
+import { draftBeside } from '../system/write-atomically';
 import { hostGroup } from './serve-page';
 
 interface OpenFile {
@@ -36,7 +37,7 @@ export class FileWriter {
 
   /** Whatever is at the path stays whole until the new file is finished. */
   createAt(path: string): Promise<string> {
-    return this.create(join(dirname(path), `.${randomUUID()}.part`), path).catch(failedToSave(path));
+    return this.create(draftBeside(path), path).catch(failedToSave(path));
   }
 
   /** Never replaces a file or follows a link. `copies` remembers the numbers taken, for many files of one name. */

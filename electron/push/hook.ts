@@ -1,11 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { ReceiverAnswer, Registration } from '../../shared/api/push';
-import { isStopped } from '../../shared/fold/states';
 import type { JsonObject } from '../../shared/json/json';
 import { WEBHOOK_RATE_PER_SECOND } from '../../shared/limits';
+import { isStopped, type State } from '../../shared/protocol/states';
 import { headerValue, type Header } from '../../shared/protocol/wire';
 import type { CredentialCheck, PushVerdict } from '../../shared/recording/frame';
-import type { State } from '../../shared/recording/views';
 
 /** What is kept of a config. The secret itself never is. */
 export interface StoredHook extends Registration {

@@ -1,9 +1,10 @@
 import type { Exchange } from '../../shared/fold/exchange';
 import { createFrameMasker, type FrameMasker } from '../../shared/masking/frame-masker';
 import type { SecretSet } from '../../shared/masking/secret-set';
+import type { State } from '../../shared/protocol/states';
 import type { CallError } from '../../shared/protocol/wire';
 import { unpackSegment } from '../../shared/recording/segment';
-import type { RecordingInfo, RecordingSummary, State } from '../../shared/recording/views';
+import type { RecordingInfo, RecordingSummary } from '../../shared/recording/views';
 import { messageOf, UserError } from '../../shared/user-error';
 import { summarize } from '../../shared/views/summary';
 import { explainStorageError } from '../store/database';

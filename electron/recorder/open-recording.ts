@@ -10,6 +10,7 @@ import { RecordingViews } from '../../shared/views/recording-views';
 import { searchTextOf, summarize } from '../../shared/views/summary';
 import { MUTED_RULES, parseMutedRules } from '../doctor/muted-rules';
 import type { Store } from '../store/store';
+import { asBuffer } from '../system/buffers';
 
 /** While a recording is live, its line in history is rewritten this often, and whenever its state changes. */
 const SUMMARY_INTERVAL = 500;
@@ -109,7 +110,7 @@ export class OpenRecording {
 /** Buffer finds line ends with memchr, several times faster than Uint8Array does. */
 function quickToSearch(frame: Frame): Frame {
   const { kind, bytes } = frame;
-  return kind === 'chunk' ? { ...frame, bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) } : frame;
+  return kind === 'chunk' ? { ...frame, bytes: asBuffer(bytes) } : frame;
 }
 
 const NOT_BASE64 = /[^\w+/=\r\n-]/;

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../shared/api/method';
 import type { recordingsApi } from '../../shared/api/recordings';
 import { NO_BYTES } from '../../shared/bytes';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import type { Content } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';

@@ -1,6 +1,6 @@
 import { toText } from '../../shared/bytes';
-import { httpUrl } from '../../shared/card/hosts';
 import { formatBytes } from '../../shared/format';
+import { httpUrl } from '../../shared/hosts';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import type { Header } from '../../shared/protocol/wire';
 import type { ResponseHead, TransportFailure } from '../../shared/recording/frame';

@@ -1,11 +1,11 @@
-import { httpUrl, isLoopbackHost } from '../../shared/card/hosts';
 import { Located } from '../../shared/card/located';
 import { formatCount } from '../../shared/format';
+import { httpUrl, isLoopbackHost } from '../../shared/hosts';
 import type { JsonObject } from '../../shared/json/json';
 import { headerValue, type Header, type WireRequest } from '../../shared/protocol/wire';
 import type { RecordedCall } from '../../shared/relay/replay-script';
+import { timeLimit } from '../system/time-limit';
 import { sendHttp } from '../transports/send-http';
-import { timeLimit } from '../transports/time-limit';
 import type { RecordedFrames } from './recorded-frames';
 
 export interface Webhook {

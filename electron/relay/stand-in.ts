@@ -2,11 +2,11 @@ import { createServer as createHttp1Server } from 'node:http';
 import { createServer as createHttp2Server, type ServerHttp2Stream } from 'node:http2';
 import { createServer, type Socket } from 'node:net';
 import { toBytes } from '../../shared/bytes';
-import { httpUrl, isLoopbackHost } from '../../shared/card/hosts';
+import { httpUrl, isLoopbackHost } from '../../shared/hosts';
 import { GRPC_STATUSES } from '../../shared/protocol/errors';
 import { headerValue, type Header } from '../../shared/protocol/wire';
 import { messageOf } from '../../shared/user-error';
-import { listen } from '../host/listen';
+import { listen } from '../system/listen';
 import { http1Visit, http2Visit, type Visit } from './visit';
 
 export interface StandIn {

@@ -4,7 +4,7 @@ import { formatBytes } from '../../shared/format';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import { OPERATION_INFO } from '../../shared/protocol/operations';
 import { readRequest, type ReadRequest } from '../../shared/protocol/read-request';
-import { headerValue, type Header, type WireRequest } from '../../shared/protocol/wire';
+import { headerValue, sendsMessage, type Header, type WireRequest } from '../../shared/protocol/wire';
 import type { Frame, RequestHead, ResponseHead, TransportFailure } from '../../shared/recording/frame';
 import { subjectOf } from '../../shared/relay/call-subject';
 import type { TapRoute } from '../../shared/relay/tap-routes';
@@ -41,7 +41,7 @@ export class TapCopy {
     const head: RequestHead = { ...request, source, binding, version, operation, tenant, tapped: true };
     const keys = call ? keysOf(subjectOf(call)) : [];
     // Requests about no task share a recording with their like.
-    if (keys.length === 0 && !operation?.startsWith('Send')) keys.push(operation ?? source);
+    if (keys.length === 0 && !sendsMessage(operation)) keys.push(operation ?? source);
     this.group = recordings.groupFor(keys, call ? 'tap' : route.isCard ? 'card' : 'aside');
     this.group.bytes += body.length;
     this.exchange = this.group.writer.begin(head, body);

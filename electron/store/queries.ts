@@ -1,4 +1,5 @@
 import type Libsql from 'libsql';
+import { asBuffer } from '../system/buffers';
 import type { Database } from './database';
 
 type Value = string | number | null | Uint8Array;
@@ -31,7 +32,7 @@ export class Queries {
 }
 
 function toBindable(value: Value): Value {
-  if (value instanceof Uint8Array) return Buffer.from(value.buffer, value.byteOffset, value.length);
+  if (value instanceof Uint8Array) return asBuffer(value);
   // libsql aborts the process when it reads back text that it cannot decode, and cuts text at a NUL.
   return typeof value === 'string' ? value.toWellFormed().replaceAll('\0', '\uFFFD') : value;
 }

@@ -5,11 +5,11 @@ import type { Exported, ExportFormat, RecordingStream } from '../../shared/trace
 import { RecordingViews } from '../../shared/views/recording-views';
 import type { JobContext } from '../recorder/jobs';
 import { decodeBase64 } from '../recorder/open-recording';
+import { writeAtomically } from '../system/write-atomically';
 import { CREATOR } from './creator';
 import { Redaction, type RedactionOptions } from './redaction';
 import { selectFrames, type Selection } from './select-frames';
 import type { Transfer } from './transfer';
-import { writeAtomically } from './write-atomically';
 
 export type ExportOptions = Selection & RedactionOptions;
 

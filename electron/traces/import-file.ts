@@ -14,7 +14,7 @@ import { createTraceMasker, maskInfo } from '../../shared/traces/trace-masker';
 import { messageOf, UserError } from '../../shared/user-error';
 import { summarize } from '../../shared/views/summary';
 import type { JobContext } from '../recorder/jobs';
-import { slicesOf } from './buffers';
+import { slicesOf } from '../system/buffers';
 import type { OpenedFile } from './opened-file';
 import type { Transfer } from './transfer';
 

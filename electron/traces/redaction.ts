@@ -8,7 +8,7 @@ import { createFileRemover, type FileTally } from '../../shared/traces/file-remo
 import type { RecordingStream, Removal } from '../../shared/traces/trace';
 import { createTraceMasker, maskInfo } from '../../shared/traces/trace-masker';
 import { UserError } from '../../shared/user-error';
-import { asBuffer } from './buffers';
+import { asBuffer } from '../system/buffers';
 
 export interface RedactionOptions {
   /** Text to mask besides the secrets. */

@@ -5,7 +5,7 @@ import { headerValue, type Header } from '../../shared/protocol/wire';
 import type { Frame } from '../../shared/recording/frame';
 import { GRPC_PREFIX } from '../../shared/traces/har/entry-frames';
 import type { RecordingStream } from '../../shared/traces/trace';
-import { slicesOf } from './buffers';
+import { slicesOf } from '../system/buffers';
 import { CREATOR } from './creator';
 
 type Placed = Frame & { position: number };

@@ -9,9 +9,15 @@ import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import type { Frame } from '../../shared/recording/frame';
 import { unpackingAllowance } from '../../shared/traces/limits';
-import { MANIFEST, TRACE_FORMAT, TRACE_VERSION } from '../../shared/traces/trace';
-import type { Manifest, RecordingStream, Removal } from '../../shared/traces/trace';
-import { asBuffer, slicesOf } from './buffers';
+import {
+  MANIFEST,
+  TRACE_FORMAT,
+  TRACE_VERSION,
+  type Manifest,
+  type RecordingStream,
+  type Removal,
+} from '../../shared/traces/trace';
+import { asBuffer, slicesOf } from '../system/buffers';
 import { CREATOR } from './creator';
 
 interface Packing {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http2';
 import { Metadata } from '@grpc/grpc-js';
 import type { Header } from '../../shared/protocol/wire';
+import { asBuffer } from '../system/buffers';
 import { explainFailure } from './explain-failure';
 import { grpcClientFor, grpcFailureOf, grpcPeerOf } from './grpc-channel';
 import { wireHeadersOf } from './grpc-patches';
@@ -20,9 +21,8 @@ export const sendGrpc: Transport = async (request, connection, sink) => {
   try {
     const client = await grpcClientFor(request.url, connection);
     if (sink.signal.aborted) return;
-    const { buffer, byteOffset, length } = request.body;
     const path = new URL(request.url).pathname;
-    const body = Buffer.from(buffer, byteOffset, length);
+    const body = asBuffer(request.body);
     const call = client.makeServerStreamRequest(path, asIs, asIs, body, toMetadata(request.headers));
     sink.signal.addEventListener('abort', () => call.cancel(), { once: true });
 

@@ -1,7 +1,7 @@
 import { FileKey, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { CertificateSummary, SignInStatus } from '../../shared/auth/sign-in';
-import { toBase64 } from '../../shared/protocol/base64';
+import { toBase64 } from '../../shared/base64';
 import { UserError } from '../../shared/user-error';
 import { host } from '../host/host';
 import { Button, IconButton, KeyValue, UntrustedText } from '../ui';

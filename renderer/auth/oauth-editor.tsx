@@ -4,7 +4,7 @@ import { GRANTS, type Grant, type OAuthCredential, type OAuthEndpoints } from '.
 import { consentReason } from '../../shared/auth/origins';
 import type { Flow } from '../../shared/auth/security';
 import type { PendingSignIn } from '../../shared/auth/sign-in';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { host } from '../host/host';
 import { attempt, Button, Checkbox, CopyButton, Field, Notice, Select, UntrustedText } from '../ui';
 import styles from './auth.module.css';

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { PASTED } from '../../shared/card/address';
 import type { Card } from '../../shared/card/card';
 import type { CardView } from '../../shared/card/card-report';
-import { httpUrl } from '../../shared/card/hosts';
+import { httpUrl } from '../../shared/hosts';
 import { Slots } from '../app/registry';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';

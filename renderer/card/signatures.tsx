@@ -1,8 +1,8 @@
 import { KeyRound, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CardReport } from '../../shared/card/card-report';
-import { httpUrl } from '../../shared/card/hosts';
 import { SIGNATURE_LABELS, type SignatureCheck } from '../../shared/card/signature/signature-check';
+import { httpUrl } from '../../shared/hosts';
 import { host } from '../host/host';
 import { Button, CopyButton, EmptyState } from '../ui';
 import { Facts, Said, Section, Some, WorkButton } from './parts';

@@ -1,6 +1,6 @@
 import { ListChecks, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { STATES } from '../../shared/recording/views';
+import { STATES } from '../../shared/protocol/states';
 import type { Composer } from '../composer/composer-extensions';
 import { TextField } from '../composer/fields/text-field';
 import { Button, EmptyState, IconButton, Menu, Notice, Select, stateLabel } from '../ui';

@@ -1,10 +1,11 @@
 import { lazy, useState, type DragEvent, type ReactNode } from 'react';
+import { sendsMessage } from '../../shared/protocol/wire';
 import type { Overview } from '../../shared/recording/views';
 import { updateTab } from '../app/tab-store';
 import { Badge, Button, classes, ErrorBoundary, Notice, Tabs, toast } from '../ui';
 import { composerExtensions, type ComposerSection } from './composer-extensions';
 import styles from './composer.module.css';
-import { sendsMessage, type Draft } from './draft/draft';
+import { type Draft } from './draft/draft';
 import { attachFiles } from './message/attach-files';
 import { MessageSection } from './message/message-section';
 import { NextMessage } from './next-message';

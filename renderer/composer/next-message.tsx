@@ -1,6 +1,6 @@
 import { CornerDownRight, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isInterrupted } from '../../shared/fold/states';
+import { isInterrupted } from '../../shared/protocol/states';
 import type { Overview, TaskHeader } from '../../shared/recording/views';
 import { useCommand } from '../app/commands';
 import { updateTab } from '../app/tab-store';

@@ -1,12 +1,13 @@
 import type { CallRequest } from '../../shared/api/calls';
-import { isInterrupted } from '../../shared/fold/states';
+import { isInterrupted } from '../../shared/protocol/states';
+import { sendsMessage } from '../../shared/protocol/wire';
 import { currentAgent, useAgents } from '../app/agent-store';
 import { activateTab, openTab, updateTab } from '../app/tab-store';
 import { host } from '../host/host';
 import { withFilesDetached } from './attached-files';
 import { blankAnswer } from './draft/answer';
 import { withoutMessageKeys } from './draft/call-request';
-import { defaultOperation, formatParams, messageParams, sendsMessage, startingParams, type Draft } from './draft/draft';
+import { defaultOperation, formatParams, messageParams, startingParams, type Draft } from './draft/draft';
 import { readParams } from './draft/params';
 import { withMessageText } from './draft/parts';
 import { REQUEST_TAB, requestTabs, setActivity, type RequestData } from './request-data';

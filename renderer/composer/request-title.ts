@@ -1,6 +1,7 @@
 import { excerpt } from '../../shared/format';
+import { sendsMessage } from '../../shared/protocol/wire';
 import { composerExtensions } from './composer-extensions';
-import { sendsMessage, taskIdKey, type Draft } from './draft/draft';
+import { taskIdKey, type Draft } from './draft/draft';
 import { paramAt, textOf } from './draft/params';
 import { firstTextIndex, PARTS } from './draft/parts';
 

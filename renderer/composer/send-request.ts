@@ -1,4 +1,5 @@
 import type { CallRequest } from '../../shared/api/calls';
+import { sendsMessage } from '../../shared/protocol/wire';
 import { messageOf } from '../../shared/user-error';
 import { updateTab } from '../app/tab-store';
 import { host } from '../host/host';
@@ -7,7 +8,6 @@ import { withFilesInlined } from './attached-files';
 import { blankAnswer, shownDraft } from './draft/answer';
 import { withoutMessageKeys } from './draft/call-request';
 import { continuationOf } from './draft/continuation';
-import { sendsMessage } from './draft/draft';
 import { paramAt, textOf } from './draft/params';
 import { prepareRequest, withRecovery } from './prepare-request';
 import { requestData, setActivity, useActivity, type RequestData } from './request-data';

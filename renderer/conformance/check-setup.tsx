@@ -2,7 +2,8 @@ import { Grid3x3, Play } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { Prompts } from '../../shared/api/conformance';
 import type { Agent } from '../../shared/card/agent';
-import { DEFAULT_PROMPT, interfaceName, WHAT_A_CHECK_DOES, type Scope } from '../../shared/conformance/check-report';
+import { DEFAULT_PROMPT, WHAT_A_CHECK_DOES, type Scope } from '../../shared/conformance/check-report';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import { updateTab, type Tab } from '../app/tab-store';
 import { host } from '../host/host';
 import { Button, Checkbox, Field, KeyValue, Notice, TextInput, UntrustedText, usePull } from '../ui';
@@ -45,7 +46,7 @@ export function CheckSetup({ tab, agent, children }: Props): ReactNode {
   const namesAt = (url: string): string =>
     agent!.endpoints
       .filter((endpoint) => endpoint.url === url)
-      .map(interfaceName)
+      .map(interfaceLabel)
       .join(', ');
 
   return (

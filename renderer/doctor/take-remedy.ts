@@ -1,11 +1,11 @@
 import { applyChange } from '../../shared/doctor/apply-change';
 import type { Change, Remedy } from '../../shared/doctor/diagnosis';
+import { sendsMessage } from '../../shared/protocol/wire';
 import { useAgents } from '../app/agent-store';
 import { connect, useConnection } from '../app/connect';
 import type { RecordingSlotProps } from '../app/feature';
 import { updateTab } from '../app/tab-store';
 import { withoutMessageKeys } from '../composer/draft/call-request';
-import { sendsMessage } from '../composer/draft/draft';
 import { openRequest } from '../composer/open-request';
 import { requestTabs, type RequestData } from '../composer/request-data';
 import { host } from '../host/host';

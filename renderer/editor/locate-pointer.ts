@@ -1,4 +1,5 @@
 import type { Node } from 'jsonc-parser';
+import { pointerKeys } from '../../shared/json/pointer';
 
 export interface Span {
   start: number;
@@ -8,8 +9,8 @@ export interface Span {
 /** Where a JSON pointer stands in the text. A member that is missing is placed at its nearest ancestor. */
 export function locatePointer(root: Node, pointer: string): Span {
   let node = root;
-  for (const token of pointer.split('/').slice(1)) {
-    const child = childOf(node, token.replaceAll('~1', '/').replaceAll('~0', '~'));
+  for (const key of pointerKeys(pointer)) {
+    const child = childOf(node, key);
     if (!child) break;
     node = child;
   }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { isInterrupted } from '../../shared/fold/states';
 import { excerpt } from '../../shared/format';
+import { isInterrupted } from '../../shared/protocol/states';
 import type { Problem } from '../../shared/recording/views';
 import type { RecordingSlotProps } from '../app/feature';
 import { contributions, Slots } from '../app/registry';

@@ -1,4 +1,4 @@
-import { isTerminal } from '../../shared/fold/states';
+import { isTerminal } from '../../shared/protocol/states';
 import type { Operation } from '../../shared/protocol/wire';
 import type { Overview } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';

@@ -1,7 +1,7 @@
 import { ArrowDown, SearchX } from 'lucide-react';
 import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { isStopped } from '../../shared/fold/states';
+import { isStopped } from '../../shared/protocol/states';
 import type { Row } from '../../shared/recording/views';
 import { Button, classes, EmptyState, Pending, Split, VirtualList, type VirtualListHandle } from '../ui';
 import { Inspector } from './inspector';

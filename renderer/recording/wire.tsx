@@ -2,7 +2,7 @@ import { ChevronDown, Network, Pencil } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { formatDuration } from '../../shared/format';
-import { headerValue } from '../../shared/protocol/wire';
+import { headerValue, sendsMessage } from '../../shared/protocol/wire';
 import type { ExchangeView } from '../../shared/recording/views';
 import { editAndResend, resend } from '../composer/open-request';
 import { host } from '../host/host';
@@ -107,7 +107,7 @@ function ResendButtons({
   recordingId: string;
   exchange: ExchangeView;
 }): ReactNode {
-  const items = operation?.startsWith('Send')
+  const items = sendsMessage(operation)
     ? [
         { label: 'Resend with a new message id', run: () => resend(recordingId, index, 'new') },
         { label: 'Resend with the same message id', run: () => resend(recordingId, index, 'same') },

@@ -1,6 +1,6 @@
 import { Activity, Pencil, Route } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { labelOf } from '../../shared/relay/interface-label';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import type { LinkedCall, Sequence } from '../../shared/relay/views';
 import { editAndResend } from '../composer/open-request';
 import { attempt, Button, revealInvisible, UntrustedText } from '../ui';
@@ -28,7 +28,7 @@ export function CallDetails({ call, lanes, followed, onFollow }: CallDetailsProp
         <span className="grow truncate">
           <b>{operation}</b>{' '}
           <span className="muted">
-            <UntrustedText text={`${lanes[call.from]!.name} → ${lanes[call.to]!.name}`} /> · {labelOf(call)}
+            <UntrustedText text={`${lanes[call.from]!.name} → ${lanes[call.to]!.name}`} /> · {interfaceLabel(call)}
           </span>
         </span>
         <Button size="small" icon={Pencil} onClick={() => attempt(() => editAndResend(recordingId, exchange))}>

@@ -1,7 +1,7 @@
 import { Play, Send } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatClock, formatCount } from '../../shared/format';
-import { labelOf } from '../../shared/relay/interface-label';
+import { interfaceLabel } from '../../shared/protocol/wire';
 import type { Pace, ReplayedRequest, ReplayStatus } from '../../shared/relay/views';
 import { connect } from '../app/connect';
 import type { Tab } from '../app/tab-store';
@@ -77,7 +77,7 @@ function RunningReplay({ replay }: { replay: ReplayStatus }): ReactNode {
       </div>
       <div className={styles.bar}>
         <span className="muted grow truncate">
-          {formatCount(recordedCalls, 'call')} recorded on {interfaces.map(labelOf).join(', ')} ·{' '}
+          {formatCount(recordedCalls, 'call')} recorded on {interfaces.map(interfaceLabel).join(', ')} ·{' '}
           {formatCount(answered)} answered
         </span>
         {unmatched > 0 && (

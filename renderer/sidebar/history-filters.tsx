@@ -1,6 +1,6 @@
 import { ListFilter, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STATES } from '../../shared/recording/views';
+import { STATES } from '../../shared/protocol/states';
 import { useAgents } from '../app/agent-store';
 import { Button, Menu, revealInvisible, SearchInput, stateLabel, type MenuItem } from '../ui';
 import { clearHistory, useHistoryFilter, type HistoryFilter } from './history-actions';

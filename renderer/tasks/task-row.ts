@@ -1,8 +1,7 @@
-import { stateOf } from '../../shared/fold/states';
 import { excerpt } from '../../shared/format';
 import type { Json } from '../../shared/json/json';
 import type { TaskStatus } from '../../shared/protocol/model';
-import type { State } from '../../shared/recording/views';
+import { stateOf, type State } from '../../shared/protocol/states';
 import { valueAt, type Path } from '../composer/draft/json-path';
 import { textOf } from '../composer/draft/params';
 

@@ -1,7 +1,7 @@
 import { Ban, RadioTower } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isTerminal } from '../../shared/fold/states';
 import { formatCount } from '../../shared/format';
+import { isTerminal } from '../../shared/protocol/states';
 import type { Operation } from '../../shared/protocol/wire';
 import { withParam } from '../composer/draft/params';
 import { openRequest } from '../composer/open-request';

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
-import type { State } from '../../shared/recording/views';
+import type { State } from '../../shared/protocol/states';
 import type { Level } from '../../shared/rules/finding';
 import { classes } from './classes';
 import styles from './feedback.module.css';

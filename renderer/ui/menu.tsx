@@ -1,5 +1,5 @@
 import { Check, type LucideIcon } from 'lucide-react';
-import { ContextMenu as RadixContextMenu, DropdownMenu, Popover as RadixPopover } from 'radix-ui';
+import { ContextMenu as RadixContextMenu, DropdownMenu } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { Kbd } from './button';
 import { classes } from './classes';
@@ -91,31 +91,5 @@ export function ContextMenu({ items, children }: Omit<MenuProps, 'align'>): Reac
         </RadixContextMenu.Content>
       </RadixContextMenu.Portal>
     </RadixContextMenu.Root>
-  );
-}
-
-export function Popover({
-  label,
-  trigger,
-  children,
-}: {
-  label: string;
-  trigger: ReactElement;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <RadixPopover.Root>
-      <RadixPopover.Trigger asChild>{trigger}</RadixPopover.Trigger>
-      <RadixPopover.Portal>
-        <RadixPopover.Content
-          aria-label={label}
-          sideOffset={6}
-          collisionPadding={8}
-          className={classes(styles.menu, styles.popover)}
-        >
-          {children}
-        </RadixPopover.Content>
-      </RadixPopover.Portal>
-    </RadixPopover.Root>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { EngineEvents } from '../../shared/api';
-import { isStopped } from '../../shared/fold/states';
+import { isStopped } from '../../shared/protocol/states';
 import { messageOf } from '../../shared/user-error';
 import { host } from '../host/host';
 

@@ -1,15 +1,17 @@
 import { z } from 'zod';
+import { STATES } from '../protocol/states';
 import { SOURCES } from '../recording/frame';
-import { EVENT_KINDS, RECORDING_KINDS, STATES } from '../recording/views';
-import type {
-  ArtifactView,
-  Content,
-  EventDetail,
-  ExchangeView,
-  Overview,
-  RecordingSummary,
-  RowPage,
-  Turn,
+import {
+  EVENT_KINDS,
+  RECORDING_KINDS,
+  type ArtifactView,
+  type Content,
+  type EventDetail,
+  type ExchangeView,
+  type Overview,
+  type RecordingSummary,
+  type RowPage,
+  type Turn,
 } from '../recording/views';
 import type { Finding } from '../rules/finding';
 import { method } from './method';

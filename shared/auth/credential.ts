@@ -1,3 +1,5 @@
+import { toBase64 } from '../base64';
+import { toBytes } from '../bytes';
 import type { Header } from '../protocol/wire';
 
 export const GRANTS = ['authorizationCode', 'clientCredentials', 'deviceCode'] as const;
@@ -60,10 +62,8 @@ export function placementOf(credential: Credential): Placement {
       return authorization(`${credential.scheme ?? 'Bearer'} ${credential.token}`);
     case 'oauth':
       return authorization(`Bearer ${credential.tokens?.access ?? ''}`);
-    case 'basic': {
-      const pair = new TextEncoder().encode(`${credential.username}:${credential.password}`);
-      return authorization(`Basic ${btoa(String.fromCharCode(...pair))}`);
-    }
+    case 'basic':
+      return authorization(`Basic ${toBase64(toBytes(`${credential.username}:${credential.password}`))}`);
   }
 }
 

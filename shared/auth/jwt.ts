@@ -1,9 +1,10 @@
+import { fromBase64 } from '../base64';
+import { toText } from '../bytes';
 import { isJsonObject } from '../json/json';
 import type { JwtView } from './sign-in';
 
 function decodePart(part: string): unknown {
-  const binary = atob(part.replaceAll('-', '+').replaceAll('_', '/'));
-  return JSON.parse(new TextDecoder().decode(Uint8Array.from(binary, (character) => character.charCodeAt(0))));
+  return JSON.parse(toText(fromBase64(part)));
 }
 
 /** What a JWT says, unverified. Undefined for any other token. */

@@ -1,5 +1,5 @@
 import { typedUrl } from '../card/address';
-import { httpUrl, isLoopbackHost, isWildcardHost } from '../card/hosts';
+import { httpUrl, isLoopbackHost, isWildcardHost } from '../hosts';
 
 /** Whether a connection to this host stays on this machine. */
 export function isLoopback(hostname: string): boolean {

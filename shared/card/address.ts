@@ -1,6 +1,6 @@
 import { excerpt } from '../format';
+import { httpUrl, isPrivateHost } from '../hosts';
 import { UserError } from '../user-error';
-import { httpUrl, isPrivateHost } from './hosts';
 
 export const CARD_PATH = '/.well-known/agent-card.json';
 export const LEGACY_CARD_PATH = '/.well-known/agent.json';

@@ -1,6 +1,6 @@
 import { parseJson } from '../json/json';
 import { ruleOf } from '../rules/catalogue';
-import type { Level, RuleId } from '../rules/finding';
+import { byLevel, type RuleId } from '../rules/finding';
 import type { CardFinding, CardReport, Served } from './card-report';
 import { checkContent } from './checks/check-content';
 import { checkSecrets } from './checks/check-secrets';
@@ -22,7 +22,6 @@ export interface CheckOptions {
   isKnownSecret?(text: string): boolean;
 }
 
-const LEVEL_ORDER: Level[] = ['error', 'warning', 'info'];
 const MOST_PLACES = 100;
 
 /** Collects findings, counting one that repeats. */
@@ -40,7 +39,7 @@ export class CardFindings {
   };
 
   list(): CardFinding[] {
-    return [...this.found.values()].sort((a, b) => LEVEL_ORDER.indexOf(a.level) - LEVEL_ORDER.indexOf(b.level));
+    return [...this.found.values()].sort(byLevel);
   }
 }
 

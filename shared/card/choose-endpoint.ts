@@ -1,9 +1,9 @@
-import { BINDING_LABELS, type Binding, type Endpoint, type Version } from '../protocol/wire';
+import { httpUrl } from '../hosts';
+import { BINDING_LABELS, interfaceLabel, type Binding, type Endpoint, type Version } from '../protocol/wire';
 import { UserError } from '../user-error';
 import { typedCallUrl } from './address';
 import type { Agent } from './agent';
 import { endpointUrl } from './endpoint-url';
-import { httpUrl } from './hosts';
 import { readCard } from './read-card';
 
 export interface EndpointChoice {
@@ -49,9 +49,7 @@ export function chooseEndpoint(agent: Agent, choice: EndpointChoice = {}): Endpo
 function nothingFits(agent: Agent, binding: Binding | undefined): UserError {
   if (agent.generation === '0.1') return new UserError(TOO_OLD, 'unsupported-version');
   if (binding && agent.endpoints.length > 0) {
-    const offers = new Set(
-      agent.endpoints.map((endpoint) => `${BINDING_LABELS[endpoint.binding]} ${endpoint.version}`),
-    );
+    const offers = new Set(agent.endpoints.map((endpoint) => interfaceLabel(endpoint)));
     return new UserError(
       `${agent.name} does not offer ${BINDING_LABELS[binding]}. Its card lists ${[...offers].join(', ')}. Give a URL to try it anyway.`,
       'no-interface',

@@ -1,6 +1,6 @@
+import { httpUrl } from '../hosts';
 import type { Binding } from '../protocol/wire';
 import { typedUrl } from './address';
-import { httpUrl } from './hosts';
 
 export const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[\w.-]+):\d{1,5}(\/|$)/i;
 

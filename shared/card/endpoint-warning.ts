@@ -1,6 +1,6 @@
+import { httpUrl, isLoopbackHost, isWildcardHost } from '../hosts';
 import type { Endpoint } from '../protocol/wire';
 import type { RuleId } from '../rules/finding';
-import { httpUrl, isLoopbackHost, isWildcardHost } from './hosts';
 
 export const REST_OPERATION = /(\/v1)?\/message(:|%3A)(send|stream)\/?$/i;
 

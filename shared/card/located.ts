@@ -1,4 +1,5 @@
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
+import { pointerStep } from '../json/pointer';
 
 const snakeNames = new Map<string, string>();
 
@@ -67,7 +68,6 @@ export class Located {
   exactly(key: string): Located {
     const { object } = this;
     const value = object && Object.hasOwn(object, key) ? object[key] : undefined;
-    const token = /[~/]/.test(key) ? key.replaceAll('~', '~0').replaceAll('/', '~1') : key;
-    return new Located(value, `${this.pointer}/${token}`);
+    return new Located(value, this.pointer + pointerStep(key));
   }
 }

@@ -1,6 +1,6 @@
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser } from 'yaml';
 import type { CST, Document, Scalar } from 'yaml';
-import { parseJson, type Json, type JsonObject } from '../json/json';
+import { JSON_NUMBER, parseJson, type Json, type JsonObject } from '../json/json';
 import { FileError } from './problem';
 
 export type Path = readonly PropertyKey[];
@@ -16,7 +16,6 @@ const MAX_DEPTH = 100;
 const TOO_DEEP = `It is nested more than ${MAX_DEPTH} levels deep.`;
 /** How much aliases may add to a file, in characters. */
 const MAX_REPEATED = 1_000_000;
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const LONE_VARIABLE = /^\{\{[^{}\n]+\}\}$/;
 
 /** Reads a YAML mapping as JSON whose numbers keep their digits. */

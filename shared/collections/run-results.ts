@@ -1,7 +1,7 @@
 import type { Diagnosis } from '../doctor/diagnosis';
 import { formatCount } from '../format';
-import { BINDING_LABELS, type Endpoint, type Operation } from '../protocol/wire';
-import type { State } from '../recording/views';
+import type { State } from '../protocol/states';
+import { type Endpoint, type Operation } from '../protocol/wire';
 import { junitXml, type JunitCase } from '../reports/junit';
 import type { Finding } from '../rules/finding';
 
@@ -56,10 +56,6 @@ const ASPECTS: Record<string, (result: RequestResult) => string | undefined> = {
   findings: ({ findings = [] }) =>
     [...new Set(findings.filter(({ level }) => level !== 'info').map(({ rule }) => rule))].sort().join(', '),
 };
-
-export function laneLabel({ binding, version }: Lane): string {
-  return `${BINDING_LABELS[binding]} ${version}`;
-}
 
 export function isFailure({ verdict }: RequestResult): boolean {
   return verdict === 'failed' || verdict === 'error';

@@ -1,5 +1,5 @@
 import { formatCount } from '../format';
-import { BINDING_LABELS, type Binding, type Endpoint, type Version } from '../protocol/wire';
+import { type Binding, type Endpoint, type Version } from '../protocol/wire';
 import type { Finding, Level, RuleId } from '../rules/finding';
 
 /** `grid` only asks which versions and bindings are served, and sends no message. */
@@ -90,10 +90,6 @@ export interface CheckReport {
   notes: string[];
   tasksCreated: number;
   recordingIds: string[];
-}
-
-export function interfaceName({ binding, version }: Pick<Endpoint, 'binding' | 'version'>): string {
-  return `${BINDING_LABELS[binding]} ${version}`;
 }
 
 export function isRunning({ status }: CheckReport): boolean {

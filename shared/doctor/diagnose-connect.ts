@@ -1,6 +1,6 @@
 import { parseAddress } from '../card/address';
 import { REST_OPERATION } from '../card/endpoint-warning';
-import { isLoopbackHost, isPrivateHost } from '../card/hosts';
+import { isLoopbackHost, isPrivateHost } from '../hosts';
 import { UserError } from '../user-error';
 import { certificateDiagnosis } from './causes/certificate-diagnosis';
 import { firstCause, type Causes, type Diagnosis, type Remedy } from './diagnosis';

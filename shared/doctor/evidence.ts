@@ -1,11 +1,11 @@
 import { baseOf } from '../card/address';
 import { readRoutes, type Route } from '../card/agent';
 import type { Card } from '../card/card';
-import { httpUrl } from '../card/hosts';
 import { Located } from '../card/located';
 import { readCard } from '../card/read-card';
 import type { Call, Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
+import { httpUrl } from '../hosts';
 import { parseJson } from '../json/json';
 import type { CallError, Endpoint, Operation } from '../protocol/wire';
 import type { TransportFailure } from '../recording/frame';

@@ -1,8 +1,8 @@
 import { endpointUrl } from '../card/endpoint-url';
-import { isLoopbackHost } from '../card/hosts';
 import { excerpt } from '../format';
+import { isLoopbackHost } from '../hosts';
 import { supports } from '../protocol/operations';
-import { BINDING_LABELS, type Binding, type Version } from '../protocol/wire';
+import { BINDING_LABELS, interfaceLabel, type Binding, type Version } from '../protocol/wire';
 import type { Remedy } from './diagnosis';
 import type { Evidence } from './evidence';
 
@@ -10,7 +10,7 @@ import type { Evidence } from './evidence';
 export function claimOf({ nearest, fromCard, call, target }: Evidence): string {
   if (!nearest) return `Nothing for ${BINDING_LABELS[call.binding]}; ${target.href} is your own choice.`;
   const { endpoint, written, pointer } = nearest;
-  const claim = `${BINDING_LABELS[endpoint.binding]} ${endpoint.version} at ${excerpt(written || endpoint.url)}`;
+  const claim = `${interfaceLabel(endpoint)} at ${excerpt(written || endpoint.url)}`;
   return `${claim} (${pointer})${fromCard ? '' : `, but you chose ${target.href}`}`;
 }
 

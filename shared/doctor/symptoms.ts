@@ -1,4 +1,4 @@
-import { httpUrl } from '../card/hosts';
+import { httpUrl } from '../hosts';
 import type { JsonObject } from '../json/json';
 import type { SendMessageRequest } from '../protocol/model';
 import { ROUTES } from '../protocol/operations';

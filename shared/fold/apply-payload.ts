@@ -1,8 +1,8 @@
 import type { Message, StreamResponse } from '../protocol/model';
+import { isStopped, stateOf } from '../protocol/states';
 import type { EventKind } from '../recording/views';
 import type { Fold } from './fold';
 import { NO_PARTS } from './parts';
-import { isStopped, stateOf } from './states';
 import type { TimelineEvent } from './timeline';
 
 const TOKEN_PAUSE_MILLISECONDS = 1000;

@@ -1,10 +1,10 @@
 import type { Artifact, ArtifactUpdate, Part } from '../protocol/model';
+import { isStopped, isTerminal, type State } from '../protocol/states';
 import type { Source } from '../recording/frame';
-import type { ArtifactView, State } from '../recording/views';
+import type { ArtifactView } from '../recording/views';
 import { countUpTo, lastUpTo } from '../sorted';
 import type { Lane } from './lane';
 import { NO_PARTS, samePart, textOf, weightOf } from './parts';
-import { isStopped, isTerminal } from './states';
 
 /** How far back a lane that joins in the middle looks for the place of its first chunk. */
 const OVERLAP_WINDOW = 256;

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { concatBytes } from '../bytes';
+import { concatBytes, toText } from '../bytes';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -12,8 +12,6 @@ export interface EventStreamListener {
   /** Lines that are neither a field nor a comment, and that no client will see. */
   stray(text: string, start: number, end: number): void;
 }
-
-const decoder = new TextDecoder();
 
 function isUtf8(bytes: Uint8Array): boolean {
   try {
@@ -83,7 +81,7 @@ export class EventStream {
   /** What the end of the body cut off, if it held more than comments. `data` is absent when it had no data line. */
   finish(): { data?: string; stray?: string; start: number; end: number } | undefined {
     const start = this.blockStart;
-    this.parse(`${decoder.decode(concatBytes(this.pieces))}\n\n`);
+    this.parse(`${toText(concatBytes(this.pieces))}\n\n`);
     this.pieces = [];
     this.blockStart = this.received;
     const { data, stray } = this;
@@ -98,7 +96,7 @@ export class EventStream {
     }
     const start = this.blockStart;
     this.blockStart = end;
-    const text = decoder.decode(block);
+    const text = toText(block);
     // The parser would wait to see whether a final CR is half of a CRLF.
     this.parse(block[block.length - 1] === CR ? `${text}\n` : text);
     if (this.data) this.listener.event(this.data, start, end, text.includes('\uFFFD') && !isUtf8(block), this.stray);

@@ -1,9 +1,10 @@
 import type { Json } from '../json/json';
 import type { Message } from '../protocol/model';
 import type { ReadRequest } from '../protocol/read-request';
+import type { State } from '../protocol/states';
 import type { CallError, Header } from '../protocol/wire';
 import type { RequestHead, ResponseHead, TransportFailure } from '../recording/frame';
-import type { ExchangeView, Problem, State } from '../recording/views';
+import type { ExchangeView, Problem } from '../recording/views';
 import type { Lane } from './lane';
 import type { TaskRecord } from './task-record';
 

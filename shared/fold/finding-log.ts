@@ -1,5 +1,5 @@
 import { ruleOf } from '../rules/catalogue';
-import type { Finding, Level, RuleId } from '../rules/finding';
+import { byLevel, type Finding, type Level, type RuleId } from '../rules/finding';
 import { noteFinding, type TimelineEvent } from './timeline';
 
 /** Past this many different causes under one rule, more are counted with the last. */
@@ -15,7 +15,6 @@ const HABITS = new Set<RuleId>([
 ]);
 
 const LIST_INDEX = /\/\d+(?=\/|$)/g;
-const LEVEL_ORDER: Record<Level, number> = { error: 0, warning: 1, info: 2 };
 
 /** One finding per cause: the same rule at the same field, whatever its position in a list. */
 export class FindingLog {
@@ -65,7 +64,7 @@ export class FindingLog {
       .flatMap(([rule, causes]) =>
         this.muted.has(rule) ? [] : [...causes.values()].map((finding) => ({ ...finding })),
       )
-      .sort((a, b) => LEVEL_ORDER[a.level] - LEVEL_ORDER[b.level] || (a.event ?? 0) - (b.event ?? 0));
+      .sort((a, b) => byLevel(a, b) || (a.event ?? 0) - (b.event ?? 0));
   }
 
   /** The first time that a rule fired at or after an event, unless it is muted. */

@@ -3,6 +3,7 @@ import { isJsonObject } from '../json/json';
 import type { Message } from '../protocol/model';
 import { readPush, type Reply } from '../protocol/read-reply';
 import { readRequest } from '../protocol/read-request';
+import { isStopped } from '../protocol/states';
 import type { CallError } from '../protocol/wire';
 import type { Frame, PushVerdict, RequestHead } from '../recording/frame';
 import type { EventKind, Problem, RecordingInfo } from '../recording/views';
@@ -19,7 +20,6 @@ import { openLane } from './lane';
 import { NO_PARTS } from './parts';
 import { CUT_FAILURE, judgeEnding, judgeInterruption } from './problem';
 import { PushLog } from './push-log';
-import { isStopped } from './states';
 import { TaskRecord } from './task-record';
 import { Timeline, type TimelineEvent } from './timeline';
 

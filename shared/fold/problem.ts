@@ -1,9 +1,9 @@
 import { OPERATION_INFO } from '../protocol/operations';
+import { isStopped } from '../protocol/states';
 import type { CallError } from '../protocol/wire';
 import type { TransportFailure } from '../recording/frame';
 import type { Problem } from '../recording/views';
 import type { Exchange } from './exchange';
-import { isStopped } from './states';
 
 /** The failure that recovery writes into an exchange which the program's end left open. */
 export const CUT_FAILURE = {

@@ -1,11 +1,11 @@
 import type { ArtifactUpdate, Task, TaskStatus } from '../protocol/model';
+import { isStopped, isTerminal, stateOf, type State } from '../protocol/states';
 import type { Source } from '../recording/frame';
-import type { State, TaskHeader } from '../recording/views';
+import type { TaskHeader } from '../recording/views';
 import { lastUpTo } from '../sorted';
 import { ArtifactRecord, type ArtifactVersion } from './artifact-record';
 import type { Lane } from './lane';
 import { textOf } from './parts';
-import { isStopped, isTerminal, stateOf } from './states';
 
 const MAX_STATUS_TEXT = 4000;
 

@@ -1,6 +1,7 @@
 import type { Part } from '../protocol/model';
+import type { State } from '../protocol/states';
 import type { CallError, Dialect } from '../protocol/wire';
-import type { EventKind, Row, State } from '../recording/views';
+import type { EventKind, Row } from '../recording/views';
 import type { Finding } from '../rules/finding';
 import type { ArtifactVersion } from './artifact-record';
 import type { Exchange } from './exchange';

@@ -28,6 +28,7 @@ export class ExactNumber {
   }
 }
 
+export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 const NUMBER_AT_RISK = /[:,[]\s*(?:-?\d+(?:\.\d+|[eE])|-?\d{16}|-0)[\d.eE+-]*(?=\s*[,\]}])/g;
 
 function losesDigits(text: string): boolean {

@@ -26,7 +26,7 @@ function holdsSecret(name: string, value: string, isSecret?: IsSecret): boolean 
   return isCredentialName(name) || (isSecret?.(value) === true && !isProtocolWord(name));
 }
 
-function percentDecoded(text: string): string {
+function formDecoded(text: string): string {
   return new URLSearchParams(`v=${text.replaceAll('&', '%26')}`).get('v')!;
 }
 
@@ -37,7 +37,7 @@ function pairFields(
   wanted: (name: string, value: string) => boolean,
 ): SecretField[] {
   return [...text.matchAll(pairs)].flatMap(({ 0: pair, 1: name = '', 2: raw = '', index }) => {
-    const value = kind === 'cookie' ? raw.replace(/^"|"$/g, '') : percentDecoded(raw);
+    const value = kind === 'cookie' ? raw.replace(/^"|"$/g, '') : formDecoded(raw);
     const end = index + pair.length;
     return raw && wanted(name, value) ? [{ start: end - raw.length, end, kind, value }] : [];
   });
@@ -83,7 +83,7 @@ function basicSecrets(encoded: string): string[] {
     if (!pair.includes(':')) return [encoded];
     const password = pair.slice(pair.indexOf(':') + 1);
     // OAuth clients form-encode their secret first (RFC 6749, section 2.3.1).
-    return [pair, password, percentDecoded(password)];
+    return [pair, password, formDecoded(password)];
   } catch {
     return [encoded];
   }

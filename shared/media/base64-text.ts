@@ -1,3 +1,5 @@
+import { fromBase64 } from '../base64';
+
 const DATA_URL_START = /^data:[^,]{0,200};base64,/i;
 
 /** Decodes base64 text of either alphabet piece by piece, so that a large file never takes one long step. */
@@ -10,18 +12,11 @@ export class Base64Reader {
     const digits = joined.replace(/[\r\n]/g, '');
     const whole = digits.length - (digits.length % 4);
     this.rest = digits.slice(whole);
-    return this.decode(digits.slice(0, whole));
+    return fromBase64(digits.slice(0, whole));
   }
 
   end(): Uint8Array<ArrayBuffer> {
-    return this.decode(this.rest ?? '');
-  }
-
-  private decode(digits: string): Uint8Array<ArrayBuffer> {
-    const binary = atob(digits.replaceAll('-', '+').replaceAll('_', '/'));
-    const bytes = new Uint8Array(binary.length);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    return bytes;
+    return fromBase64(this.rest ?? '');
   }
 }
 

@@ -1,3 +1,4 @@
+import { pointerKeys, pointerStep } from '../json/pointer';
 import { lastUpTo } from '../sorted';
 import type { JsonNode } from './json-reader';
 
@@ -39,8 +40,7 @@ export function* childrenOf(nodes: readonly JsonNode[], parent: number): Generat
 /** RFC 6901. A pointer to a missing field gives the nearest node above it, and a repeated name its last value. */
 export function findPointer(nodes: readonly JsonNode[], pointer: string): { node: number; exact: boolean } {
   let node = 0;
-  for (const token of pointer.split('/').slice(1)) {
-    const key = token.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of pointerKeys(pointer)) {
     const child = [...childrenOf(nodes, node)].findLast((index) => String(nodes[index]!.key) === key);
     if (child === undefined) return { node, exact: false };
     node = child;
@@ -50,7 +50,7 @@ export function findPointer(nodes: readonly JsonNode[], pointer: string): { node
 
 export function pointerOf(nodes: readonly JsonNode[], index: number): string {
   const { parent, key } = nodes[index]!;
-  return parent < 0 ? '' : `${pointerOf(nodes, parent)}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  return parent < 0 ? '' : pointerOf(nodes, parent) + pointerStep(String(key));
 }
 
 /** A node as indented JSON, with its numbers, order and repeated names as they came. */

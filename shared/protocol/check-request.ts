@@ -1,4 +1,4 @@
-import { httpUrl, isLoopbackHost } from '../card/hosts';
+import { httpUrl, isLoopbackHost } from '../hosts';
 import { isJsonObject, stringifyJson } from '../json/json';
 import type { Report } from '../rules/finding';
 import type { PushConfig, SendMessageRequest } from './model';

@@ -1,7 +1,7 @@
+import { toBase64 } from '../base64';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { toBytes } from '../bytes';
-import { toBase64 } from './base64';
 import { OPERATION_INFO } from './operations';
 import { BOXED_DATA, withoutUndefined } from './upgrade';
 import type { Dialect, Operation } from './wire';

@@ -1,6 +1,6 @@
+import { toBase64 } from '../base64';
 import { stringifyJson, type Json } from '../json/json';
 import { toBytes } from '../bytes';
-import { toBase64 } from './base64';
 import { ERROR_DOMAIN, ERROR_INFO_TYPE, errorTypeNamed, GRPC_STATUSES } from './errors';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
 import { shapeOf } from './schema/shapes';

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import { ERROR_TYPES, type ErrorType } from './errors';
 import { OPERATION_INFO } from './operations';
-import type { Binding, Operation } from './wire';
+import { sendsMessage, type Binding, type Operation } from './wire';
 
 /** All that a failed call said about itself, on any binding. */
 export interface ErrorFacts {
@@ -70,7 +70,7 @@ function guessName({ httpStatus, grpcStatus, message }: ErrorFacts, operation?: 
   if (is('NOT_FOUND', 404)) {
     if (info?.returns === 'card')
       return /configured/i.test(message) ? 'ExtendedAgentCardNotConfiguredError' : undefined;
-    const namesTask = info && info.returns !== 'tasks' && !operation.startsWith('Send');
+    const namesTask = info && info.returns !== 'tasks' && !sendsMessage(operation);
     return namesTask || /task/i.test(message) ? 'TaskNotFoundError' : undefined;
   }
   if (operation === 'CancelTask' && is('FAILED_PRECONDITION', 409)) return 'TaskNotCancelableError';

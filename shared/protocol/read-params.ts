@@ -8,7 +8,7 @@ import { checkShape } from './schema/check-shape';
 import { shapeOf } from './schema/shapes';
 import { described } from './schema/value-faults';
 import { sniffDialect } from './sniff-dialect';
-import type { Dialect, Operation } from './wire';
+import { sendsMessage, type Dialect, type Operation } from './wire';
 
 export interface ReadParams {
   /** In 1.0 form. */
@@ -80,7 +80,7 @@ export function convertParams(json: Json, operation: Operation): ReadParams & { 
   const match = ALL_ROUTES.find(({ route }) => route.jsonrpc === json.method);
   const isMessage = !match && json.message === undefined && (json.parts ?? json.content) !== undefined;
   const written = match ? (json.params ?? {}) : isMessage ? { message: json } : json;
-  const meant = match?.operation ?? (isMessage && !operation.startsWith('Send') ? 'SendMessage' : operation);
+  const meant = match?.operation ?? (isMessage && !sendsMessage(operation) ? 'SendMessage' : operation);
   const isKindJson = match ? match.version === '0.3' : hasKindParts(written);
   const { params, dialect } = readParams(written, meant, isKindJson ? '0.3-jsonrpc' : '1.0', () => {}, '');
   return { operation: meant, dialect, params: dialect === '1.0' && isJsonObject(written) ? written : params };

@@ -23,6 +23,16 @@ export type Operation = (typeof OPERATIONS)[number];
 
 export const BINDING_LABELS: Record<Binding, string> = { jsonrpc: 'JSON-RPC', rest: 'HTTP+JSON', grpc: 'gRPC' };
 
+/** Such as "JSON-RPC 1.0". */
+export function interfaceLabel({ binding, version }: Pick<Endpoint, 'binding' | 'version'>): string {
+  return `${BINDING_LABELS[binding]} ${version}`;
+}
+
+/** Whether it is SendMessage or SendStreamingMessage. */
+export function sendsMessage(operation: string | undefined): boolean {
+  return operation?.startsWith('Send') === true;
+}
+
 /** One address at which an agent speaks one binding and version. */
 export interface Endpoint {
   /** Always absolute. For gRPC it is `http://host:port` or, with TLS, `https://host:port`. */

@@ -1,20 +1,7 @@
+import type { State } from '../protocol/states';
 import type { Binding, CallError, Dialect, Header, Operation, Version } from '../protocol/wire';
 import type { Finding, Level } from '../rules/finding';
 import type { RequestHead, ResponseHead, Source, TransportFailure } from './frame';
-
-export const STATES = [
-  'submitted',
-  'working',
-  'input-required',
-  'auth-required',
-  'completed',
-  'failed',
-  'canceled',
-  'rejected',
-  'unknown',
-] as const;
-/** A task state as people write it. */
-export type State = (typeof STATES)[number];
 
 export const EVENT_KINDS = [
   'request',

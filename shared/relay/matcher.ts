@@ -1,7 +1,6 @@
 import { formatCount } from '../format';
-import type { Operation } from '../protocol/wire';
+import { interfaceLabel, sendsMessage, type Operation } from '../protocol/wire';
 import type { Subject } from './call-subject';
-import { labelOf } from './interface-label';
 import { interfacesOf, type RecordedCall } from './replay-script';
 import type { Interface } from './views';
 
@@ -23,7 +22,6 @@ interface Conversation {
   answered: Map<string, Step>;
 }
 
-const sendsMessage = ({ operation }: { operation: Operation }): boolean => operation.startsWith('Send');
 const changes = ({ operation }: { operation: Operation }): boolean => /^(?:Send|Cancel|Create|Delete)/.test(operation);
 const speaksAlike = (a: Interface, b: Interface): boolean => a.binding === b.binding && a.version === b.version;
 const listOf = (words: string[]): string => [...new Set(words)].join(', ');
@@ -48,10 +46,10 @@ export class Matcher {
     for (const call of calls) {
       const ids = [call.asked.taskId, call.taskId, call.asked.contextId, call.contextId].flatMap((id) => id || []);
       const known = ids.map((id) => this.byId.get(id)).find(Boolean);
-      const conversation = known ?? (ids.length > 0 || sendsMessage(call) ? newConversation() : this.general);
+      const conversation = known ?? (ids.length > 0 || sendsMessage(call.operation) ? newConversation() : this.general);
       for (const id of ids) if (!this.byId.has(id)) this.byId.set(id, conversation);
       conversation.calls.push(call);
-      if (sendsMessage(call)) conversation.turns.push(call);
+      if (sendsMessage(call.operation)) conversation.turns.push(call);
       this.conversations.set(call, conversation);
     }
     this.openers = calls.filter((call) => this.conversations.get(call)!.turns[0] === call);
@@ -61,7 +59,7 @@ export class Matcher {
   match(asked: Asked): Match {
     const { interfaces } = this;
     if (!interfaces.some((recorded) => speaksAlike(recorded, asked))) {
-      const reason = `It was recorded on ${listOf(interfaces.map(labelOf))}, and this request is ${labelOf(asked)}.`;
+      const reason = `It was recorded on ${listOf(interfaces.map(interfaceLabel))}, and this request is ${interfaceLabel(asked)}.`;
       const sameBinding = interfaces.some(({ binding }) => binding === asked.binding);
       return sameBinding && asked.version === '1.0'
         ? { error: 'VersionNotSupportedError', reason }
@@ -77,7 +75,7 @@ export class Matcher {
       return { error: 'TaskNotFoundError', reason: `It holds no task with the id ${taskId}.` };
     }
     const conversation = this.byId.get(taskId ?? contextId) ?? this.aliases.get(contextId);
-    if (!sendsMessage(asked)) return this.lookUp(conversation ?? this.general, asked, fits);
+    if (!sendsMessage(asked.operation)) return this.lookUp(conversation ?? this.general, asked, fits);
     return conversation ? this.carryOn(conversation, asked, fits) : this.open(asked, fits);
   }
 

@@ -1,7 +1,7 @@
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
-import { isStopped } from '../fold/states';
 import { stringifyJson } from '../json/json';
+import { isStopped } from '../protocol/states';
 import { headerValue, type Operation } from '../protocol/wire';
 import { summarize } from '../views/summary';
 import { subjectOf, type Subject } from './call-subject';

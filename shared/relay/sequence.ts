@@ -1,4 +1,5 @@
-import { isStopped } from '../fold/states';
+import { isStopped } from '../protocol/states';
+import { sendsMessage } from '../protocol/wire';
 import type { LinkedCall, Sequence, TappedCall } from './views';
 
 /**
@@ -28,7 +29,7 @@ export function sequenceOf(given: readonly TappedCall[], truncated: boolean): Se
     calls.push(call);
     callers.set(call, caller);
     if (task && !first) firstOfTask.set(task, call);
-    if (call.operation?.startsWith('Send'))
+    if (sendsMessage(call.operation))
       for (const id of ids) workingOn.set(id, (workingOn.get(id) ?? new Set()).add(call));
   }
 

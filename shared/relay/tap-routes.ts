@@ -1,7 +1,7 @@
 import { baseOf, CARD_PATH, LEGACY_CARD_PATH } from '../card/address';
 import type { Agent } from '../card/agent';
 import { atCardOrigin, endpointUrl } from '../card/endpoint-url';
-import { httpUrl, isLoopbackHost, isWildcardHost } from '../card/hosts';
+import { httpUrl, isLoopbackHost, isWildcardHost } from '../hosts';
 import type { JsonObject } from '../json/json';
 import { urlFields } from '../masking/credential-fields';
 import { percentDecoded } from '../protocol/read-error';

@@ -1,5 +1,6 @@
+import type { State } from '../protocol/states';
 import type { Binding, Endpoint, Operation, Version } from '../protocol/wire';
-import type { Row, State } from '../recording/views';
+import type { Row } from '../recording/views';
 
 export type Pace = 'original' | 'instant';
 

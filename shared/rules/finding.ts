@@ -19,3 +19,10 @@ export interface Finding {
   /** Index of the first event that showed it. A card's findings have none. */
   event?: number;
 }
+
+const LEVEL_ORDER: Record<Level, number> = { error: 0, warning: 1, info: 2 };
+
+/** Sorts the gravest first. */
+export function byLevel(a: { level: Level }, b: { level: Level }): number {
+  return LEVEL_ORDER[a.level] - LEVEL_ORDER[b.level];
+}

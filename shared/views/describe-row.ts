@@ -1,11 +1,11 @@
 import { toBytes } from '../bytes';
 import type { Exchange } from '../fold/exchange';
 import { weightOf } from '../fold/parts';
-import { isStopped } from '../fold/states';
 import type { Run, TimelineEvent } from '../fold/timeline';
 import { excerpt, formatBytes, formatCount, formatDuration } from '../format';
 import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
 import type { Part } from '../protocol/model';
+import { isStopped } from '../protocol/states';
 import { headerValue } from '../protocol/wire';
 import type { EventKind, Row } from '../recording/views';
 

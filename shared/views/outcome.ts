@@ -1,7 +1,7 @@
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
-import { isStopped } from '../fold/states';
 import { parseJson, stringifyJson } from '../json/json';
+import { isStopped } from '../protocol/states';
 import type { Outcome } from '../recording/views';
 import type { Finding } from '../rules/finding';
 

@@ -1,9 +1,9 @@
 import type { ArtifactVersion } from '../fold/artifact-record';
 import type { Fold } from '../fold/fold';
 import { textOf } from '../fold/parts';
-import { isStopped } from '../fold/states';
 import type { TimelineEvent } from '../fold/timeline';
 import { stringifyJson } from '../json/json';
+import { isStopped } from '../protocol/states';
 import type { Row } from '../recording/views';
 import { describeRow } from './describe-row';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isTerminal } from '../../shared/fold/states';
+import { isTerminal } from '../../shared/protocol/states';
 import { seriousViolations } from '../support/accessibility';
 import { startFaultyAgent } from '../support/faulty-agent/faulty-agent';
 import { expect, test } from '../support/window';

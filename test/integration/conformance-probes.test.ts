@@ -3,7 +3,7 @@ import { EQUIVALENCE } from '../../electron/conformance/compare-bindings';
 import { TIMING } from '../../electron/conformance/probe';
 import { GRID_PROBES, PROBES } from '../../electron/conformance/probes';
 import { runCheck } from '../../electron/conformance/run-check';
-import { isTerminal } from '../../shared/fold/states';
+import { isTerminal } from '../../shared/protocol/states';
 import { RULES, type RuleId } from '../../shared/rules/catalogue';
 import { closing, testCore } from '../support/core';
 import { PROMPTS, startFaultyAgent, TOKENS, type FaultyAgentOptions } from '../support/faulty-agent/faulty-agent';

@@ -7,7 +7,7 @@ import { startDemoAgent } from '../../electron/demo/demo-agent';
 import { CARD_PATH } from '../../shared/card/address';
 import { isClean, type CheckReport } from '../../shared/conformance/check-report';
 import { REPORT_FILES } from '../../shared/conformance/report-files';
-import { isTerminal } from '../../shared/fold/states';
+import { isTerminal } from '../../shared/protocol/states';
 import { generateCertificates } from '../support/certificates';
 import { runCli, startCli } from '../support/cli';
 import { callAgent, closing, scratchFolder, testCore } from '../support/core';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { fromJson, toBinary } from '@bufbuild/protobuf';
 import { expect, onTestFinished, test } from 'vitest';
-import { listen } from '../../electron/host/listen';
+import { listen } from '../../electron/system/listen';
 import { sendGrpc } from '../../electron/transports/send-grpc';
 import { NO_BYTES } from '../../shared/bytes';
 import { MAX_EVENT_BYTES } from '../../shared/limits';

@@ -5,8 +5,8 @@ import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { StartedCall } from '../../electron/calls/calls';
 import type { Core } from '../../electron/engine/core';
-import { stateOf } from '../../shared/fold/states';
 import type { Task } from '../../shared/protocol/model';
+import { stateOf } from '../../shared/protocol/states';
 import type { Source } from '../../shared/recording/frame';
 import { type Answer, Caller, say, type Target, textOf } from './caller';
 

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { exportJWK, FlattenedSign, generateKeyPair, type JWK } from 'jose';
+import { listen } from '../../electron/system/listen';
 import { signedForms } from '../../shared/card/signature/signed-forms';
 
 const COMMON = {
@@ -71,8 +70,7 @@ export async function startSite(host = '127.0.0.1') {
     response.writeHead(unchanged ? 304 : status, { 'content-type': 'application/json', ...headers });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, host), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listen(server, host, 0);
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
   return { url, port, pages, requests, close: () => server.close().closeAllConnections() };
 }

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { listen } from '../../electron/system/listen';
 
 export interface GatewayOptions {
   /** The card that it serves, from its own URL. */
@@ -31,7 +30,6 @@ export async function startGateway({ card, prefix = '', route }: GatewayOptions)
       response.writeHead(502).end('Bad Gateway');
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `http://127.0.0.1:${await listen(server, '127.0.0.1', 0)}`;
   return { url, requests, close: () => server.close().closeAllConnections() };
 }

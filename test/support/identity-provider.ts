@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { exportJWK, generateKeyPair, jwtVerify } from 'jose';
 import Provider from 'oidc-provider';
+import { listen } from '../../electron/system/listen';
 
 export const SERVICE = { clientId: 'nightly-job', clientSecret: 'Gq7+fern/Basalt_0419=' };
 export const DESKTOP_CLIENT = 'desktop';
@@ -28,8 +28,7 @@ export interface IdentityProvider {
 /** A real oidc-provider on loopback, whose one user signs in without a password. */
 export async function startIdentityProvider(): Promise<IdentityProvider> {
   const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `http://127.0.0.1:${await listen(server, '127.0.0.1', 0)}`;
   const { privateKey, publicKey } = await generateKeyPair('ES256', { extractable: true });
   const settings = { consents: true, tokenSeconds: 600 };
   const grants: string[] = [];

@@ -30,8 +30,9 @@ import {
   withPartsAdded,
 } from '../../renderer/composer/draft/parts';
 import { withAgent } from '../../renderer/composer/draft/with-agent';
+import type { State } from '../../shared/protocol/states';
 import { OPERATIONS } from '../../shared/protocol/wire';
-import type { Overview, State } from '../../shared/recording/views';
+import type { Overview } from '../../shared/recording/views';
 
 const agent = 'http://127.0.0.1:1';
 const draftOf = (params = messageParams('hello')): Draft => ({ agent, operation: 'SendMessage', params });

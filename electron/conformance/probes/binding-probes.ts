@@ -3,7 +3,7 @@ import { formatCount } from '../../../shared/format';
 import type { JsonObject } from '../../../shared/json/json';
 import { errorTypeNamed } from '../../../shared/protocol/errors';
 import { OPERATION_INFO } from '../../../shared/protocol/operations';
-import { OPERATIONS, type Operation } from '../../../shared/protocol/wire';
+import { OPERATIONS, sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import { isUnrouted, outcomeOf, succeeded, whyInconclusive } from '../answers';
 import { finishedTask, inventedId } from '../own-tasks';
 import { need, type Probe } from '../probe';
@@ -24,7 +24,7 @@ const LEGACY_CORE: Operation[] = ['SendMessage', 'GetTask', 'CancelTask'];
 /** Params that reach an operation's route and change nothing there. */
 function harmlessParams(trial: Trial, operation: Operation, taskId: string): JsonObject {
   const { returns, capability } = OPERATION_INFO[operation];
-  if (operation.startsWith('Send') || returns === 'card') return {};
+  if (sendsMessage(operation) || returns === 'card') return {};
   if (returns === 'tasks') return { contextId: inventedId(trial) };
   if (capability !== 'pushNotifications') return { id: taskId };
   return returns === 'configs' ? { taskId } : { taskId, id: inventedId(trial) };

@@ -1,7 +1,6 @@
-import { interfaceName } from '../../../shared/conformance/check-report';
-import { isStopped, isTerminal } from '../../../shared/fold/states';
 import { supports } from '../../../shared/protocol/operations';
-import type { Endpoint, Operation } from '../../../shared/protocol/wire';
+import { isStopped, isTerminal } from '../../../shared/protocol/states';
+import { interfaceLabel, type Endpoint, type Operation } from '../../../shared/protocol/wire';
 import { conclusive, isUnrouted, observe, outcomeOf, whyInconclusive } from '../answers';
 import type { Answer } from '../conformance-jobs';
 import { observeCell } from '../grid';
@@ -20,7 +19,7 @@ async function isAsDeclared(trial: Trial): Promise<void> {
   const { cell, endpoint } = trial.target;
   need(cell.declared, 'The card does not declare this interface.');
   need(cell.observed === 'served' || cell.observed === 'not-served', cell.detail!);
-  const claim = `The card declares ${interfaceName(endpoint)} at ${endpoint.url}, where it is not served.`;
+  const claim = `The card declares ${interfaceLabel(endpoint)} at ${endpoint.url}, where it is not served.`;
   trial.judge(cell.observed === 'served', `${claim} ${cell.detail}`, answer);
 }
 

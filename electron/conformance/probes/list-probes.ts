@@ -1,7 +1,7 @@
-import { isTerminal } from '../../../shared/fold/states';
 import { formatCount } from '../../../shared/format';
 import type { JsonObject } from '../../../shared/json/json';
 import type { ListTasksResponse } from '../../../shared/protocol/model';
+import { isTerminal } from '../../../shared/protocol/states';
 import { conclusive, expectRefusal, outcomeOf, resultOf, succeeded } from '../answers';
 import type { Answer } from '../conformance-jobs';
 import { cancel, finishedTask, inventedId, send, settle } from '../own-tasks';

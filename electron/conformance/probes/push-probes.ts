@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { isTerminal } from '../../../shared/fold/states';
 import { formatDuration } from '../../../shared/format';
+import { isTerminal } from '../../../shared/protocol/states';
 import { conclusive, expectRefusal, isUnrouted, observe, outcomeOf, succeeded } from '../answers';
 import type { Delivery } from '../conformance-jobs';
 import { currentState, finishedTask, liveKinds, liveTask, NO_LIVE_TASK } from '../own-tasks';

@@ -1,5 +1,5 @@
-import { isStopped } from '../../../shared/fold/states';
 import { formatCount, formatDuration } from '../../../shared/format';
+import { isStopped } from '../../../shared/protocol/states';
 import { essenceOf } from '../../../shared/protocol/wire';
 import { conclusive, expectRefusal, observe, outcomeOf, succeeded } from '../answers';
 import type { Answer } from '../conformance-jobs';

@@ -1,4 +1,4 @@
-import { isStopped, isTerminal } from '../../../shared/fold/states';
+import { isStopped, isTerminal } from '../../../shared/protocol/states';
 import { conclusive, expectRefusal, outcomeOf, succeeded } from '../answers';
 import { MAX_UPDATES, type Answer } from '../conformance-jobs';
 import { cancel, currentState, finishedTask, liveKinds, messageParams, needMessages } from '../own-tasks';

@@ -1,7 +1,8 @@
+import { sendsMessage } from '../../../shared/protocol/wire';
 import type { Overview } from '../../../shared/recording/views';
 import { withoutMessageKeys } from './call-request';
 import { continuationOf, type Thread } from './continuation';
-import { sendsMessage, type Draft } from './draft';
+import { type Draft } from './draft';
 import { withParam } from './params';
 import { PARTS } from './parts';
 

@@ -1,8 +1,8 @@
 import type { CallRequest } from '../../../shared/api/calls';
-import type { Header } from '../../../shared/protocol/wire';
+import { sendsMessage, type Header } from '../../../shared/protocol/wire';
 import { UserError } from '../../../shared/user-error';
 import { withContinuation, type Continuation } from './continuation';
-import { sendsMessage, type Draft } from './draft';
+import { type Draft } from './draft';
 import { assertFinished, withParam } from './params';
 import { withoutBlankText } from './parts';
 

@@ -1,6 +1,7 @@
-import { isInterrupted } from '../../../shared/fold/states';
+import { isInterrupted } from '../../../shared/protocol/states';
+import { sendsMessage } from '../../../shared/protocol/wire';
 import type { Overview, TaskHeader } from '../../../shared/recording/views';
-import { sendsMessage, taskIdKey, type Draft } from './draft';
+import { taskIdKey, type Draft } from './draft';
 import { paramAt, withParam } from './params';
 
 /** What a tab remembers of its exchange with the agent. */

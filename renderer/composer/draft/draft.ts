@@ -1,7 +1,7 @@
 import type { CallRequest } from '../../../shared/api/calls';
 import type { Agent } from '../../../shared/card/agent';
 import { stringifyJson, type JsonObject } from '../../../shared/json/json';
-import type { Operation } from '../../../shared/protocol/wire';
+import { sendsMessage, type Operation } from '../../../shared/protocol/wire';
 
 /** A request being written. `params` is the one source of truth for the form and the JSON view. */
 export interface Draft extends Omit<CallRequest, 'recordingId'> {
@@ -12,10 +12,6 @@ export interface Draft extends Omit<CallRequest, 'recordingId'> {
 }
 
 export type Mode = 'wait' | 'none' | 'stream' | 'poll' | 'push' | 'stream-push';
-
-export function sendsMessage(operation: Operation): boolean {
-  return operation === 'SendMessage' || operation === 'SendStreamingMessage';
-}
 
 export function formatParams(params: JsonObject): string {
   return stringifyJson(params, 2);

@@ -1,8 +1,15 @@
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../../shared/json/json';
+import {
+  isJsonObject,
+  JSON_NUMBER,
+  parseJson,
+  stringifyJson,
+  type Json,
+  type JsonObject,
+} from '../../../shared/json/json';
 import { readJsonBody } from '../../../shared/protocol/json-body';
-import type { Operation } from '../../../shared/protocol/wire';
+import { sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import { UserError } from '../../../shared/user-error';
-import { formatParams, sendsMessage, startingParams, taskIdKey, type Draft } from './draft';
+import { formatParams, startingParams, taskIdKey, type Draft } from './draft';
 import { valueAt, withValueAt, type Path } from './json-path';
 
 export type ParsedParams = { params: JsonObject; problem?: undefined } | { params?: undefined; problem: string };
@@ -36,8 +43,6 @@ export function textOf(value: Json | undefined): string {
   if (value === undefined) return '';
   return typeof value === 'string' ? value : stringifyJson(value);
 }
-
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
 /** A number keeps its digits. Anything else stays a string: it may be a variable, or wrong on purpose. */
 export function numberOrText(text: string): Json | undefined {

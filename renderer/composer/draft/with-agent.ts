@@ -1,6 +1,7 @@
 import type { Agent } from '../../../shared/card/agent';
 import { headerFields } from '../../../shared/masking/credential-fields';
-import { defaultOperation, sendsMessage, type Draft } from './draft';
+import { sendsMessage } from '../../../shared/protocol/wire';
+import { defaultOperation, type Draft } from './draft';
 
 /** The same request for another agent. Addresses, credentials and consent belong to the first, and stay behind. */
 export function withAgent(draft: Draft, agent: Pick<Agent, 'address' | 'streaming'> | undefined): Draft {

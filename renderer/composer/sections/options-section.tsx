@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { sendsMessage } from '../../../shared/protocol/wire';
 import { runCommand } from '../../app/commands';
 import { Button, Checkbox, Field, Select, type SelectOption } from '../../ui';
 import styles from '../composer.module.css';
-import { modeOf, sendsMessage, withMode, type Draft, type Mode } from '../draft/draft';
+import { modeOf, withMode, type Draft, type Mode } from '../draft/draft';
 import { paramAt, textOf } from '../draft/params';
 import type { Codec } from '../fields/codecs';
 import { ValueField } from '../fields/param-field';

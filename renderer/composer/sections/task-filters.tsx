@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { STATES } from '../../../shared/recording/views';
+import { enumNameOf, STATES } from '../../../shared/protocol/states';
 import { Checkbox, Field, Select, stateLabel, TextInput } from '../../ui';
 import { textOf } from '../draft/params';
 import { CODECS } from '../fields/codecs';
@@ -8,7 +8,7 @@ import { ParamField, useParam } from '../fields/param-field';
 const STATE_OPTIONS = [
   { value: '', label: 'Any state' },
   ...STATES.filter((state) => state !== 'unknown').map((state) => ({
-    value: `TASK_STATE_${state.replace('-', '_').toUpperCase()}`,
+    value: enumNameOf(state),
     label: stateLabel(state),
   })),
 ];

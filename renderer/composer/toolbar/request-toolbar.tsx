@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { supports } from '../../../shared/protocol/operations';
-import { OPERATIONS, type Operation } from '../../../shared/protocol/wire';
+import { OPERATIONS, sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import type { Overview } from '../../../shared/recording/views';
 import { updateTab } from '../../app/tab-store';
 import { ErrorBoundary, Select } from '../../ui';
 import { composerExtensions } from '../composer-extensions';
-import { sendsMessage } from '../draft/draft';
 import { withOperation } from '../draft/params';
 import { OPERATION_HELP } from '../operation-help';
 import type { RequestData } from '../request-data';

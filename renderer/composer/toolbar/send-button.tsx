@@ -1,11 +1,11 @@
 import { ChevronDown, Square } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { isInterrupted } from '../../../shared/fold/states';
+import { isInterrupted } from '../../../shared/protocol/states';
+import { sendsMessage } from '../../../shared/protocol/wire';
 import type { Overview } from '../../../shared/recording/views';
 import { useCommand } from '../../app/commands';
 import { host } from '../../host/host';
 import { attempt, Button, Menu, type MenuItem } from '../../ui';
-import { sendsMessage } from '../draft/draft';
 import { editAndResend } from '../open-request';
 import { useActivity, type RequestData } from '../request-data';
 import { resendInTab, sendDraft, type MessageIdChoice } from '../send-request';

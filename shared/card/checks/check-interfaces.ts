@@ -1,8 +1,8 @@
+import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../hosts';
 import { quoted } from '../../protocol/schema/value-faults';
 import type { Report } from '../../rules/finding';
 import { endpointUrl, HOST_AND_PORT } from '../endpoint-url';
 import { endpointWarning } from '../endpoint-warning';
-import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../hosts';
 import type { Located } from '../located';
 import { readInterfaces, type DeclaredInterface, type Generation } from '../read-interfaces';
 

@@ -1,6 +1,6 @@
+import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../hosts';
 import { urlFields } from '../../masking/credential-fields';
 import type { Report } from '../../rules/finding';
-import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../hosts';
 import type { Located } from '../located';
 
 const KNOWN_FORMS: [RegExp, string][] = [

@@ -1,7 +1,7 @@
+import { isLoopbackHost } from '../../hosts';
 import { headerValue, type Endpoint, type Header } from '../../protocol/wire';
 import type { Report } from '../../rules/finding';
 import type { Served } from '../card-report';
-import { isLoopbackHost } from '../hosts';
 import type { Generation } from '../read-interfaces';
 
 export function checkServing(served: Served, generation: Generation, report: Report): void {

@@ -1,8 +1,8 @@
 import { decodeProtectedHeader } from 'jose';
 import { excerpt } from '../../format';
+import { httpUrl, isLoopbackHost } from '../../hosts';
 import type { JsonObject } from '../../json/json';
 import type { Report } from '../../rules/finding';
-import { httpUrl, isLoopbackHost } from '../hosts';
 import { Located } from '../located';
 import { readKeys } from './read-keys';
 import type { PublicKey } from './signature-check';

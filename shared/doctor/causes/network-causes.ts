@@ -1,6 +1,6 @@
 import { atCardOrigin } from '../../card/endpoint-url';
-import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../card/hosts';
 import { formatDuration } from '../../format';
+import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../hosts';
 import { BINDING_LABELS } from '../../protocol/wire';
 import type { Causes } from '../diagnosis';
 import type { Evidence } from '../evidence';

@@ -1,7 +1,7 @@
 import { atCardOrigin } from '../../card/endpoint-url';
 import { REST_OPERATION } from '../../card/endpoint-warning';
 import { describeHtml } from '../../protocol/json-body';
-import { BINDING_LABELS } from '../../protocol/wire';
+import { interfaceLabel } from '../../protocol/wire';
 import type { Causes } from '../diagnosis';
 import type { Evidence } from '../evidence';
 import { claimOf, otherVersion, resendAs, resendOver, retryAt, withoutStreaming } from '../remedies';
@@ -106,7 +106,7 @@ export const ROUTE_CAUSES: Causes<Evidence> = {
     const other = rest ? 'jsonrpc' : 'rest';
     const moved = places.flatMap((url) => (url ? retryAt(evidence, url) : [])).slice(0, 1);
     return {
-      title: `${BINDING_LABELS[call.binding]} ${call.version} is not served at this address`,
+      title: `${interfaceLabel(call)} is not served at this address`,
       declared: claimOf(evidence),
       observed: isPage ? `The reply is ${describeHtml(bodyStart)}.` : answerOf(evidence),
       advice: rest

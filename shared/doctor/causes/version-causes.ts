@@ -1,6 +1,6 @@
 import { dialectOf, DIALECT_LABELS } from '../../protocol/dialects';
 import { GRPC_SERVICES, OPERATION_INFO } from '../../protocol/operations';
-import { BINDING_LABELS, headerValue } from '../../protocol/wire';
+import { BINDING_LABELS, headerValue, interfaceLabel } from '../../protocol/wire';
 import type { Causes } from '../diagnosis';
 import type { Evidence } from '../evidence';
 import { claimOf, otherInterface, otherVersion, resendAs, withoutStreaming } from '../remedies';
@@ -39,7 +39,7 @@ export const VERSION_CAUSES: Causes<Evidence> = {
     const wanted = DIALECT_LABELS[expected];
     return {
       title: 'The request is written in another dialect',
-      declared: `${BINDING_LABELS[call.binding]} ${call.version}, which takes ${wanted}.`,
+      declared: `${interfaceLabel(call)}, which takes ${wanted}.`,
       observed: `The request is written in ${DIALECT_LABELS[call.dialect]}, and was refused.`,
       advice: 'The dialects spell roles, parts and states differently.',
       remedies: [{ label: `Convert to ${wanted} and resend`, change: {} }],

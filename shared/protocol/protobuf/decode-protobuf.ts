@@ -1,7 +1,7 @@
 import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { toBase64 } from '../../base64';
 import type { Json, JsonObject } from '../../json/json';
 import { messageOf } from '../../user-error';
-import { toBase64 } from '../base64';
 import { MAX_NESTING, TOO_DEEP, type Body } from '../json-body';
 import { shapeOf, type Field, type Shape } from '../schema/shapes';
 

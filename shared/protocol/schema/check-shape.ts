@@ -1,4 +1,5 @@
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../../json/json';
+import { pointerStep } from '../../json/pointer';
 import type { Report, RuleId } from '../../rules/finding';
 import { DIALECT_LABELS, KIND_TAGS } from '../dialects';
 import { upgrade } from '../upgrade';
@@ -266,8 +267,7 @@ class Walk {
 
   private fault(rule: RuleId, message: string, key?: Key): void {
     const steps = key === undefined ? this.path : [...this.path, key];
-    const tokens = steps.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`);
-    this.report(rule, message, this.root + tokens.join(''));
+    this.report(rule, message, this.root + steps.map(pointerStep).join(''));
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Card } from '../../card/card';
 import { readCard } from '../../card/read-card';
 import { readAgent } from '../../card/agent';
-import { httpUrl } from '../../card/hosts';
 import { nameOnWire, statedVersion, whatIsUnknown } from '../../doctor/symptoms';
 import type { Exchange } from '../../fold/exchange';
+import { httpUrl } from '../../hosts';
 import type { SendMessageRequest } from '../../protocol/model';
 import { OPERATION_INFO } from '../../protocol/operations';
 import { quoted } from '../../protocol/schema/value-faults';

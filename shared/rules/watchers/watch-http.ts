@@ -1,6 +1,6 @@
 import { checkExtendedServing } from '../../card/checks/check-serving';
-import { httpUrl, isLoopbackHost } from '../../card/hosts';
 import type { Exchange } from '../../fold/exchange';
+import { httpUrl, isLoopbackHost } from '../../hosts';
 import { OPERATION_INFO } from '../../protocol/operations';
 import { essenceOf, headerValue } from '../../protocol/wire';
 import type { WatcherFactory } from '../watcher';

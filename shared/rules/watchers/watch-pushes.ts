@@ -1,7 +1,7 @@
-import { httpUrl, isPrivateHost } from '../../card/hosts';
 import type { Exchange } from '../../fold/exchange';
-import { isTerminal } from '../../fold/states';
+import { httpUrl, isPrivateHost } from '../../hosts';
 import type { PushConfig, SendMessageRequest } from '../../protocol/model';
+import { isTerminal } from '../../protocol/states';
 import { essenceOf, headerValue } from '../../protocol/wire';
 import type { PushVerdict } from '../../recording/frame';
 import type { WatcherFactory } from '../watcher';

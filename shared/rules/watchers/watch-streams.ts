@@ -1,9 +1,9 @@
 import type { Exchange } from '../../fold/exchange';
-import { isStopped, isTerminal } from '../../fold/states';
 import { formatDuration } from '../../format';
 import { STREAM_GRACE_MILLISECONDS } from '../../limits';
 import type { SendMessageRequest } from '../../protocol/model';
 import type { Reply } from '../../protocol/read-reply';
+import { isStopped, isTerminal } from '../../protocol/states';
 import type { WatcherFactory } from '../watcher';
 
 interface StreamSoFar {

@@ -1,4 +1,4 @@
-import type { State } from '../../recording/views';
+import type { State } from '../../protocol/states';
 import type { Finding } from '../../rules/finding';
 
 /** One thing that happened, without its ids, its times or the cuts between its chunks. */

@@ -1,10 +1,10 @@
+import { toBase64 } from '../../base64';
 import { toText } from '../../bytes';
 import type { Exchange } from '../../fold/exchange';
 import type { Run } from '../../fold/timeline';
 import { formatBytes, formatCount, formatDuration } from '../../format';
 import { inert } from '../../inert';
 import { stringifyJson } from '../../json/json';
-import { toBase64 } from '../../protocol/base64';
 import { readJsonBody } from '../../protocol/json-body';
 import { essenceOf, type Header } from '../../protocol/wire';
 import type { Content } from '../../recording/views';

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { listen } from '../../../electron/host/listen';
+import { listen } from '../../../electron/system/listen';
 import { CARD_PATH } from '../../../shared/card/address';
 import { encodeErrorReply } from '../../../shared/protocol/encode-error-reply';
 import { readRequest, type ReadRequest } from '../../../shared/protocol/read-request';

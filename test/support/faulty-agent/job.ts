@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isTerminal, stateOf } from '../../../shared/fold/states';
+import { isTerminal, stateOf } from '../../../shared/protocol/states';
 import type { RuleId } from '../../../shared/rules/finding';
 
 export type Has = (fault: RuleId) => boolean;

@@ -1,4 +1,4 @@
-import { isTerminal } from '../../../shared/fold/states';
+import { isTerminal } from '../../../shared/protocol/states';
 import type { Binding, Operation } from '../../../shared/protocol/wire';
 import { Job, type Has, type Listener } from './job';
 

@@ -12,6 +12,11 @@ const REASONS: Record<string, string> = {
   ENOSPC: 'the disk is full',
 };
 
+/** A new, hidden name on the same disk, from which a rename is atomic. */
+export function draftBeside(path: string): string {
+  return join(dirname(path), `.${randomUUID()}.part`);
+}
+
 /** Has `write` fill a file beside `path`. Whatever is at `path` stays whole until that file is finished. */
 export function writeAtomically<Result>(path: string, write: (draft: string) => Promise<Result>): Promise<Result> {
   return withDraft(path, async (draft, destination) => {
@@ -34,7 +39,7 @@ async function withDraft<Result>(
   const destination = await realpath(path).catch(() => path);
   const existing = await stat(destination).catch(() => undefined);
   if (!/[^\\/]$/.test(path) || (existing && !existing.isFile())) throw refusal('it is not the name of a plain file');
-  const draft = join(dirname(destination), `.${randomUUID()}.part`);
+  const draft = draftBeside(destination);
   try {
     await writeFile(draft, '', { flag: 'wx' });
     return await work(draft, destination);

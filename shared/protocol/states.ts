@@ -1,9 +1,24 @@
-import type { TaskStatus } from '../protocol/model';
-import { STATES, type State } from '../recording/views';
+import type { TaskStatus } from './model';
 
-const BY_ENUM_NAME = new Map<unknown, State>(
-  STATES.map((state) => [`TASK_STATE_${state.toUpperCase().replace('-', '_')}`, state]),
-);
+export const STATES = [
+  'submitted',
+  'working',
+  'input-required',
+  'auth-required',
+  'completed',
+  'failed',
+  'canceled',
+  'rejected',
+  'unknown',
+] as const;
+/** A task state as people write it. */
+export type State = (typeof STATES)[number];
+
+export function enumNameOf(state: State): string {
+  return `TASK_STATE_${state.toUpperCase().replace('-', '_')}`;
+}
+
+const BY_ENUM_NAME = new Map<unknown, State>(STATES.map((state) => [enumNameOf(state), state]));
 
 export function stateOf(status: TaskStatus | undefined): State {
   return BY_ENUM_NAME.get(status?.state) ?? 'unknown';

@@ -8,3 +8,11 @@ export function toBase64(bytes: Uint8Array): string {
   }
   return pieces.join('');
 }
+
+/** Takes either alphabet. Throws when the text is not base64. */
+export function fromBase64(digits: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(digits.replaceAll('-', '+').replaceAll('_', '/'));
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  return bytes;
+}
