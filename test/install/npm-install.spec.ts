@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,8 +6,8 @@ import { expect, test } from '@playwright/test';
 import { ROOT } from '../../scripts/root';
 import { run } from '../../scripts/run';
 import { Lens } from '../support/lens';
-import { serve } from '../support/serve-web';
 import { talkToDemo } from '../support/talk-to-demo';
+import { runEveryCommand } from './run-every-command';
 
 const WINDOWS = process.platform === 'win32';
 const NPM = [process.execPath, process.env.npm_execpath!];
@@ -22,7 +21,7 @@ const SOURCES: Record<string, (folder: string) => Promise<string>> = {
 };
 
 for (const [name, source] of Object.entries(SOURCES)) {
-  test(`installed from ${name}, the command works outside the checkout`, async () => {
+  test(`installed from ${name}, every command works outside the checkout`, async () => {
     const folder = mkdtempSync(join(tmpdir(), 'lens-install-'));
     await run([...NPM, 'install', '--global', '--prefix', folder, '--no-audit', '--no-fund', await source(folder)], {
       cwd: folder,
@@ -32,25 +31,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     expect(existsSync(join(installed, 'node_modules/electron'))).toBe(false);
 
     const cli = join(installed, 'dist/node/cli.js');
-    const env = { A2A_LENS_HOME: join(folder, 'home') };
-    const lens = (...args: string[]) =>
-      execFileSync(process.execPath, [cli, ...args], {
-        cwd: folder,
-        env: { ...process.env, ...env },
-        encoding: 'utf8',
-      });
-
-    const demo = await serve([process.execPath, cli, 'demo', '--port', '0'], env, folder);
-    try {
-      expect(JSON.parse(lens('card', demo.url, '--json')).card.name).toContain('Demo');
-      for (const binding of ['jsonrpc', 'rest', 'grpc']) {
-        const { task } = JSON.parse(lens('send', demo.url, 'hello', '--binding', binding, '--json'));
-        expect(task.status.state).toBe('TASK_STATE_COMPLETED');
-        expect(lens('call', demo.url, 'GetTask', JSON.stringify({ id: task.id }), '--json')).toContain(task.id);
-      }
-    } finally {
-      await demo.stop();
-    }
+    await runEveryCommand(cli, folder);
 
     const browser = await Lens.launch({ mode: 'browser', command: [process.execPath, cli] });
     await talkToDemo(browser.page).finally(() => browser.close());
