@@ -3,6 +3,7 @@ import type { RunAccess } from '../electron/auth/access';
 import type { NamedFile } from '../electron/auth/certificates';
 import { parseProxy } from '../electron/auth/proxies';
 import type { Core } from '../electron/engine/core';
+import { unreadableFile } from '../electron/system/file-errors';
 import type { TlsOptions } from '../electron/transports/connection-options';
 import { slotOf, tidied, type Credential, type KeyLocation, type OAuthCredential } from '../shared/auth/credential';
 import { normalOrigin } from '../shared/auth/origins';
@@ -37,8 +38,8 @@ function secretOf(options: AuthOptions, option: keyof AuthOptions & `${string}En
 }
 
 async function fileAt(name: string): Promise<NamedFile> {
-  const bytes = await readFile(name).catch((error: NodeJS.ErrnoException) => {
-    throw new UserError(`${name} cannot be read (${error.code}).`, 'usage');
+  const bytes = await readFile(name).catch((error: unknown) => {
+    throw unreadableFile(name, error);
   });
   return { name, bytes };
 }

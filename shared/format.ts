@@ -35,3 +35,8 @@ export function excerpt(text: string, length = 200): string {
     .trim();
   return line.length > length || text.length > length * 2 ? `${line.slice(0, length)}…` : line;
 }
+
+/** A short text in quotes, safe to put in a sentence. */
+export function quoted(text: string): string {
+  return JSON.stringify(excerpt(text, 60));
+}

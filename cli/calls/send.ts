@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { unreadableFile } from '../../electron/agents/read-document-file';
+import { unreadableFile } from '../../electron/system/file-errors';
 import { isJsonObject, parseJson, stringifyJson, type Json } from '../../shared/json/json';
 import type { Part, SendMessageRequest } from '../../shared/protocol/model';
 import { messageOf, UserError } from '../../shared/user-error';

@@ -1,18 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { decodeDocument, MAX_DOCUMENT_BYTES, tooLarge } from '../../shared/card/parse-document';
-import { messageOf, UserError } from '../../shared/user-error';
-
-const REASONS: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
-
-export function unreadableFile(path: string, error: unknown): UserError {
-  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-  return new UserError(`${path} cannot be read: ${reason}.`, 'usage');
-}
+import { unreadableFile } from '../system/file-errors';
 
 /** The text of a card, catalogue or key file. */
 export async function readDocumentFile(path: string): Promise<string> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
-import { withoutSpelling } from '../protocol/schema/near-miss';
 import { STATES } from '../protocol/states';
 import { BINDINGS, OPERATIONS, VERSIONS } from '../protocol/wire';
+import { withoutSpelling } from '../spelling';
 import { isVariableName } from './variables';
 
 export const FORMAT = 1;

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
-import { isTypo } from '../protocol/schema/near-miss';
+import { isTypo } from '../spelling';
 import { expectations, FILE_SCHEMAS, FORMAT, type FileKind, type FileOf } from './file-schemas';
 import { readYaml, type Path, type Yaml } from './read-yaml';
 

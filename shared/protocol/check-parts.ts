@@ -1,6 +1,6 @@
+import { quoted } from '../format';
 import type { Report } from '../rules/finding';
 import type { Message, Part, StreamResponse } from './model';
-import { quoted } from './schema/value-faults';
 import { essenceOf, type CallError } from './wire';
 
 const BASE64_TEXT = /^[A-Za-z0-9+/]+={0,2}$/;

@@ -1,9 +1,10 @@
+import { quoted } from '../format';
 import { httpUrl, isLoopbackHost } from '../hosts';
 import { isJsonObject, stringifyJson } from '../json/json';
 import type { Report } from '../rules/finding';
 import type { PushConfig, SendMessageRequest } from './model';
 import type { ReadRequest } from './read-request';
-import { described, quoted } from './schema/value-faults';
+import { described } from './schema/value-faults';
 
 const SERVICE_PARAMETER = /^a2a-(?:version|extensions)$/i;
 

@@ -1,11 +1,12 @@
+import { quoted } from '../format';
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import type { Report, RuleId } from '../rules/finding';
+import { isTypo, withoutSpelling } from '../spelling';
 import { DIALECT_LABELS, PAYLOADS, type PayloadType } from './dialects';
 import type { StreamResponse } from './model';
 import { checkShape } from './schema/check-shape';
-import { isTypo, withoutSpelling } from './schema/near-miss';
 import { shapeOf } from './schema/shapes';
-import { described, quoted } from './schema/value-faults';
+import { described } from './schema/value-faults';
 import { barePayloadType, sniffDialect, TASK } from './sniff-dialect';
 import type { CallError, Dialect } from './wire';
 

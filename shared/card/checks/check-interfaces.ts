@@ -1,5 +1,5 @@
+import { quoted } from '../../format';
 import { httpUrl, isLoopbackHost, isPrivateHost, isWildcardHost } from '../../hosts';
-import { quoted } from '../../protocol/schema/value-faults';
 import type { Report } from '../../rules/finding';
 import { endpointUrl, HOST_AND_PORT } from '../endpoint-url';
 import { endpointWarning } from '../endpoint-warning';

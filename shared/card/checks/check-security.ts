@@ -1,10 +1,10 @@
+import { quoted } from '../../format';
 import { httpUrl, isLoopbackHost } from '../../hosts';
 import { checkShape } from '../../protocol/schema/check-shape';
-import { isTypo, withoutSpelling } from '../../protocol/schema/near-miss';
 import { shapeOf } from '../../protocol/schema/shapes';
-import { quoted } from '../../protocol/schema/value-faults';
 import type { Version } from '../../protocol/wire';
 import type { Report } from '../../rules/finding';
+import { isTypo, withoutSpelling } from '../../spelling';
 import type { Located } from '../located';
 import {
   locateFlows,

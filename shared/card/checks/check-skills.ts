@@ -1,4 +1,4 @@
-import { quoted } from '../../protocol/schema/value-faults';
+import { quoted } from '../../format';
 import type { Report } from '../../rules/finding';
 import type { Located } from '../located';
 

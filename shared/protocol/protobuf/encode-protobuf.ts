@@ -1,10 +1,11 @@
 import { base64Decode, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { quoted } from '../../format';
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../../json/json';
 import { UserError } from '../../user-error';
 import { MAX_NESTING, TOO_DEEP } from '../json-body';
 import { meantField, respelledField } from '../schema/near-miss';
 import { shapeOf, type Field, type Shape } from '../schema/shapes';
-import { base64Fault, described, quoted, timestampFault } from '../schema/value-faults';
+import { base64Fault, described, timestampFault } from '../schema/value-faults';
 
 const { Varint, LengthDelimited, Bit64 } = WireType;
 

@@ -1,3 +1,4 @@
+import { quoted } from '../../format';
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../../json/json';
 import { pointerStep } from '../../json/pointer';
 import type { Report, RuleId } from '../../rules/finding';
@@ -5,7 +6,7 @@ import { DIALECT_LABELS, KIND_TAGS } from '../dialects';
 import { upgrade } from '../upgrade';
 import { meantField, respelledEnum, respelledField } from './near-miss';
 import { shapeOf, type Field, type FieldKind, type Shape } from './shapes';
-import { base64Fault, described, quoted, timestampFault } from './value-faults';
+import { base64Fault, described, timestampFault } from './value-faults';
 
 type Key = string | number;
 

@@ -1,3 +1,4 @@
+import { isTypo, withoutSpelling } from '../../spelling';
 import type { Field, Shape } from './shapes';
 
 /** Names that other versions, drafts and guides give to a member, with the members that they may stand for. */
@@ -17,10 +18,6 @@ const OTHER_NAMES = new Map([
   ['status', ['state']],
 ]);
 
-export function withoutSpelling(name: string): string {
-  return name.replace(/[_\s-]/g, '').toLowerCase();
-}
-
 /** The field that `key` names in another letter case, in snake_case, or by its name in the .proto file. */
 export function respelledField(shape: Shape, key: string): Field | undefined {
   const plain = withoutSpelling(key);
@@ -32,16 +29,6 @@ export function meantField(shape: Shape, key: string, object: object): Field | u
   const absent = shape.fields.filter(({ name }) => !(name in object));
   const otherNames = OTHER_NAMES.get(key);
   return absent.find(({ name }) => otherNames?.includes(name)) ?? absent.find(({ name }) => isTypo(key, name));
-}
-
-/** Whether one letter was added, dropped or changed, or two were swapped. */
-export function isTypo(written: string, name: string): boolean {
-  if (name.length < 4 || Math.abs(written.length - name.length) > 1) return false;
-  let start = 0;
-  while (start < name.length && written[start] === name[start]) start++;
-  const [a, b] = [written.slice(start), name.slice(start)];
-  const swapped = a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2);
-  return swapped || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1);
 }
 
 const STATE_SYNONYMS = new Map([

@@ -1,4 +1,4 @@
-import { excerpt } from '../../format';
+import { excerpt, quoted } from '../../format';
 import { isJsonObject, type Json } from '../../json/json';
 import type { Dialect } from '../wire';
 
@@ -8,11 +8,6 @@ const DATE_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[
 const UTC_TIME = new RegExp(`${DATE_TIME.source}Z$`);
 const ZONED_TIME = new RegExp(`${DATE_TIME.source}(?:Z|[+-]\\d\\d:\\d\\d)$`);
 const ISO_8601 = /^\d{4}-?\d\d-?\d\d(?:T\d\d(?::?\d\d){0,2}(?:[.,]\d+)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?$/;
-
-/** A short text in quotes, safe to put in a sentence. */
-export function quoted(text: string): string {
-  return JSON.stringify(excerpt(text, 60));
-}
 
 /** A value as a sentence would name it, such as `a list` or `the number 3`. */
 export function described(value: Json | undefined): string {
