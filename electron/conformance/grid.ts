@@ -31,7 +31,7 @@ export function undeclaredCells(
   );
 }
 
-/** Finds out whether an address speaks a version and binding, with requests that start no task. */
+/** Finds out whether an address speaks a version and binding, with requests that hold no message. */
 export async function observeCell(trial: Trial): Promise<Answer> {
   const { cell } = trial.target;
   let asked = 'GetTask for an unknown task';

@@ -108,7 +108,11 @@ test('calls run side by side, and tabs, drafts, panes and the theme survive a cr
   await app.choose('Theme', 'Dark');
   await app.message.fill('Not sent yet');
   const host = await pageHost(app.page);
-  await expect.poll(() => host.evaluate(({ engine }) => engine.state.get({ key: 'tabs' }))).toContain('Not sent yet');
+  for (const [key, saved] of Object.entries({ tabs: 'Not sent yet', theme: 'dark', panes: 'sidebar' })) {
+    await expect
+      .poll(() => host.evaluate(({ engine }, wanted) => engine.state.get({ key: wanted }), key))
+      .toContain(saved);
+  }
 
   const process = lens.app.process();
   process.kill('SIGKILL');
