@@ -4,12 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { fromJson, toBinary } from '@bufbuild/protobuf';
 import { expect, onTestFinished, test } from 'vitest';
+import { GrpcMessages } from '../../electron/relay/grpc-messages';
+import { GrpcUpstream } from '../../electron/relay/grpc-upstream';
 import { listen } from '../../electron/system/listen';
+import type { Transport } from '../../electron/transports/response-sink';
 import { sendGrpc } from '../../electron/transports/send-grpc';
 import { NO_BYTES } from '../../shared/bytes';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import { StreamResponseSchema } from '../../shared/protocol/generated/a2a-1.0_pb';
-import { callAgent, testCore } from '../support/core';
+import { callAgent, closing, testCore } from '../support/core';
 import { task } from '../support/payloads';
 
 async function serve(answer: (stream: ServerHttp2Stream) => void) {
@@ -42,16 +45,17 @@ async function resultOf(answer: (stream: ServerHttp2Stream) => void) {
 }
 
 /** Pauses after every message. The first pause lasts until `ready`. */
-function readSlowly(url: string, ready?: Promise<unknown>) {
+function readSlowly(url: string, ready?: Promise<unknown>, send: Transport = sendGrpc) {
   let messages = 0;
+  const chunks = new GrpcMessages(() => messages++);
   return new Promise((resolve) => {
-    void sendGrpc(
+    void send(
       { method: 'POST', url: `${url}/any.Service/Method`, headers: [], body: NO_BYTES },
       {},
       {
         signal: new AbortController().signal,
         head() {},
-        chunk: () => true,
+        chunk: (bytes) => (chunks.feed(bytes), false),
         message: () => (messages++, false),
         drained: async () => void (await ready, await sleep(1)),
         trailers: (trailers) => resolve({ messages, trailers }),
@@ -73,7 +77,7 @@ test.each([
   ['a dropped connection', 'session', { failure: 'ConnectionLostError' }],
   ['a reset stream', 'stream', { failure: 'ConnectionLostError' }],
   ['a status and a dropped connection', 'session', { trailers: [['grpc-status', '0']] }],
-])('every message before %s reaches a paused reader', async (_name, cut, ending) => {
+])('every message before %s reaches a paused call or tap', async (_name, cut, ending) => {
   const server = new EventEmitter();
   const url = await serve(async (stream) => {
     const session = stream.session!;
@@ -91,7 +95,10 @@ test.each([
     await sleep(50);
     server.emit('cut');
   });
-  expect(await readSlowly(url, once(server, 'cut'))).toEqual({ messages: 200, ...ending });
+  const tap = closing(new GrpcUpstream());
+  for (const send of [sendGrpc, tap.send.bind(tap)]) {
+    expect(await readSlowly(url, once(server, 'cut'), send)).toEqual({ messages: 200, ...ending });
+  }
 });
 
 test("a status is the agent's own even in the words of a lost connection", async () => {
