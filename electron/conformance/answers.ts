@@ -1,6 +1,6 @@
-import { whatIsUnknown } from '../../shared/doctor/symptoms';
 import { excerpt } from '../../shared/format';
 import { errorTypeNamed } from '../../shared/protocol/errors';
+import { whatIsUnknown } from '../../shared/protocol/misdirected';
 import type { CallError } from '../../shared/protocol/wire';
 import type { Answer } from './conformance-jobs';
 import { need } from './probe';

@@ -3,10 +3,10 @@ import type { CheckFinding, Evidence } from '../../shared/conformance/check-repo
 import type { Exchange } from '../../shared/fold/exchange';
 import type { Fold } from '../../shared/fold/fold';
 import { stringifyJson } from '../../shared/json/json';
+import { extensionsIn } from '../../shared/protocol/extensions-in';
 import { createReplyReader } from '../../shared/protocol/read-reply';
 import { isTerminal, type State } from '../../shared/protocol/states';
 import type { CallError, Dialect } from '../../shared/protocol/wire';
-import { extensionsIn } from '../../shared/views/extensions-in';
 import type { JobContext } from '../recorder/jobs';
 
 /** What one call was answered, by itself: a recording's views merge all calls about a task. */

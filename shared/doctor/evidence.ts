@@ -7,10 +7,10 @@ import type { Call, Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
 import { httpUrl } from '../hosts';
 import { parseJson } from '../json/json';
+import { whatIsUnknown } from '../protocol/misdirected';
 import type { CallError, Endpoint, Operation } from '../protocol/wire';
 import type { TransportFailure } from '../recording/frame';
 import type { Finding, RuleId } from '../rules/finding';
-import { whatIsUnknown } from './symptoms';
 
 export type Interface = Route & { endpoint: Endpoint };
 

@@ -1,5 +1,6 @@
 import type { Message, StreamResponse } from '../protocol/model';
 import { isStopped, stateOf } from '../protocol/states';
+import { taskIdOf } from '../protocol/task-id-of';
 import type { EventKind } from '../recording/views';
 import type { Fold } from './fold';
 import { NO_PARTS } from './parts';
@@ -14,10 +15,6 @@ export function kindOf(payload: StreamResponse): EventKind {
   if (payload.statusUpdate) return 'status';
   if (payload.task) return 'task';
   return payload.message ? 'message' : 'invalid';
-}
-
-export function taskIdOf(payload: StreamResponse): string | undefined {
-  return (payload.artifactUpdate ?? payload.statusUpdate)?.taskId ?? payload.task?.id ?? payload.message?.taskId;
 }
 
 /** Fills in what a row shows, without changing any task. */

@@ -1,11 +1,11 @@
 import type { CallRequest } from '../api/calls';
 import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../json/json';
+import { extensionsIn } from '../protocol/extensions-in';
 import type { Binding, Operation, Version } from '../protocol/wire';
 import { wireToText } from '../protocol/wire-text';
 import type { RequestHead } from '../recording/frame';
 import { UserError } from '../user-error';
 import { found } from './contents';
-import { extensionsIn } from './extensions-in';
 import type { RecordingViews } from './recording-views';
 
 /** Headers that the codec, the transport or sign-in write, and that a recalled request must not pin. */

@@ -3,11 +3,11 @@ import type { ArtifactRecord } from '../fold/artifact-record';
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
 import type { TimelineEvent } from '../fold/timeline';
+import { extensionsIn } from '../protocol/extensions-in';
 import { isStopped } from '../protocol/states';
 import type { ArtifactView, Content, EventDetail, ExchangeView, Turn } from '../recording/views';
 import { Contents, found, type FrameSource } from './contents';
 import { describeRow } from './describe-row';
-import { extensionsIn } from './extensions-in';
 import { RowList } from './row-list';
 
 const MAX_ROW_LISTS = 4;

@@ -1,7 +1,7 @@
-import { nameOnWire } from '../../../shared/doctor/symptoms';
 import { formatCount } from '../../../shared/format';
 import type { JsonObject } from '../../../shared/json/json';
 import { errorTypeNamed } from '../../../shared/protocol/errors';
+import { nameOnWire } from '../../../shared/protocol/misdirected';
 import { OPERATION_INFO } from '../../../shared/protocol/operations';
 import { OPERATIONS, sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import { isUnrouted, outcomeOf, succeeded, whyInconclusive } from '../answers';

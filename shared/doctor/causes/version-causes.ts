@@ -1,10 +1,10 @@
 import { dialectOf, DIALECT_LABELS } from '../../protocol/dialects';
+import { nameOnWire, statedVersion } from '../../protocol/misdirected';
 import { GRPC_SERVICES, OPERATION_INFO } from '../../protocol/operations';
 import { BINDING_LABELS, headerValue, interfaceLabel } from '../../protocol/wire';
 import type { Causes } from '../diagnosis';
 import type { Evidence } from '../evidence';
 import { claimOf, otherInterface, otherVersion, resendAs, withoutStreaming } from '../remedies';
-import { nameOnWire, statedVersion } from '../symptoms';
 
 function refusalOf({ call: { binding, version, operation }, unknown, error }: Evidence): string {
   if (unknown === 'version') return `The agent refuses version ${version}.`;

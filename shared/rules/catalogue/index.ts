@@ -1,5 +1,5 @@
-import { CARD_RULES } from '../../card/card-rules';
 import { AUTH_RULES } from './auth-rules';
+import { CARD_RULES } from './card-rules';
 import { CLIENT_RULES } from './client-rules';
 import { DATA_RULES } from './data-rules';
 import { ERROR_RULES } from './error-rules';

@@ -1,8 +1,8 @@
-import { watchCard } from '../../card/watch-card';
 import type { WatcherFactory } from '../watcher';
 import { watchArtifacts } from './watch-artifacts';
 import { watchBuffering } from './watch-buffering';
 import { watchCapabilities } from './watch-capabilities';
+import { watchCard } from './watch-card';
 import { watchHttp } from './watch-http';
 import { watchLists } from './watch-lists';
 import { watchMessages } from './watch-messages';

@@ -1,14 +1,14 @@
 import type { Card } from '../../card/card';
 import { readCard } from '../../card/read-card';
 import { readAgent } from '../../card/agent';
-import { nameOnWire, statedVersion, whatIsUnknown } from '../../doctor/symptoms';
 import type { Exchange } from '../../fold/exchange';
 import { quoted } from '../../format';
 import { httpUrl } from '../../hosts';
+import { extensionsIn } from '../../protocol/extensions-in';
+import { nameOnWire, statedVersion, whatIsUnknown } from '../../protocol/misdirected';
 import type { SendMessageRequest } from '../../protocol/model';
 import { OPERATION_INFO } from '../../protocol/operations';
 import { BINDING_LABELS, type Binding, type CallError, type Endpoint, type Operation } from '../../protocol/wire';
-import { extensionsIn } from '../../views/extensions-in';
 import type { WatcherFactory } from '../watcher';
 
 /** What the card promises against what is asked of the agent, and what it does. */

@@ -1,9 +1,9 @@
-import { taskIdOf } from '../../fold/apply-payload';
 import type { Exchange } from '../../fold/exchange';
 import type { TaskRecord } from '../../fold/task-record';
 import { formatCount, formatDuration } from '../../format';
 import type { SendMessageRequest, Task, TaskStatus } from '../../protocol/model';
 import { isStopped, isTerminal, stateOf } from '../../protocol/states';
+import { taskIdOf } from '../../protocol/task-id-of';
 import type { WatcherFactory } from '../watcher';
 
 const STALLED_MILLISECONDS = 10_000;

@@ -3,10 +3,10 @@ import { buffer } from 'node:stream/consumers';
 import { listen } from '../../../electron/system/listen';
 import { CARD_PATH } from '../../../shared/card/address';
 import { encodeErrorReply } from '../../../shared/protocol/encode-error-reply';
+import { extensionsIn } from '../../../shared/protocol/extensions-in';
 import { readRequest, type ReadRequest } from '../../../shared/protocol/read-request';
 import type { Header } from '../../../shared/protocol/wire';
 import type { RuleId } from '../../../shared/rules/finding';
-import { extensionsIn } from '../../../shared/views/extensions-in';
 import type { Job, Listener } from './job';
 import { operations, Refusal } from './operations';
 

@@ -1,4 +1,4 @@
-import { headerValue, type Header } from '../protocol/wire';
+import { headerValue, type Header } from './wire';
 
 /** The extension URIs that headers list, under either version's name (§3.2.6). */
 export function extensionsIn(headers: readonly Header[]): string[] {

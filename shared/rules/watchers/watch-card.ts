@@ -1,8 +1,8 @@
-import type { Json } from '../json/json';
-import { BINDING_LABELS, type Binding } from '../protocol/wire';
-import type { WatcherFactory } from '../rules/watcher';
-import { Located } from './located';
-import { readInterfaces } from './read-interfaces';
+import type { Json } from '../../json/json';
+import { BINDING_LABELS, type Binding } from '../../protocol/wire';
+import type { WatcherFactory } from '../watcher';
+import { Located } from '../../card/located';
+import { readInterfaces } from '../../card/read-interfaces';
 
 /** Holds the traffic of a recording against the card that the agent had at the time. */
 export const watchCard: WatcherFactory = (report, { info }) => {

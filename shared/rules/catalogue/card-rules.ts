@@ -1,4 +1,4 @@
-import { passive, type Rules } from '../rules/catalogue/rule';
+import { passive, type Rules } from './rule';
 
 /** The rules on a card, its signatures and the extended card that need no probe. */
 export const CARD_RULES = {
