@@ -33,14 +33,17 @@ export async function timeProcess(args: string[], didTheWork: (output: string) =
   const start = performance.now();
   const child = spawn(process.execPath, args, {
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
   const pieces: Buffer[] = [];
   child.stdout.on('data', (piece) => pieces.push(piece));
+  let complaints = '';
+  child.stderr.on('data', (piece) => (complaints += piece));
   await once(child, 'close');
   const elapsed = performance.now() - start;
   const output = Buffer.concat(pieces).toString();
-  if (!didTheWork(output)) throw new Error(`${args.join(' ')} gave a wrong result: ${output.slice(0, 300)}`);
+  if (!didTheWork(output))
+    throw new Error(`${args.join(' ')} gave a wrong result: ${output.slice(0, 300)}\n${complaints}`);
   return elapsed;
 }
 
@@ -61,7 +64,9 @@ export function printFigure({ work, milliseconds, unit = 'ms', against, target }
     target === undefined
       ? ''
       : `${target}${against ? ' ×' : ` ${unit}`}: ${(ratio ?? milliseconds) <= target ? 'met' : 'missed'}`;
-  console.log(`| ${work} | ${milliseconds.toFixed(milliseconds < 10 ? 2 : 0)} ${unit} | ${comparison} | ${verdict} |`);
+  console.log(
+    `| ${work} | ${milliseconds.toFixed(unit === 'ms' && milliseconds < 10 ? 2 : 0)} ${unit} | ${comparison} | ${verdict} |`,
+  );
 }
 
 /** Runs `work` with a data folder that is removed afterwards. */
