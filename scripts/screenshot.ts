@@ -11,6 +11,9 @@ try {
   const app = new Workspace(lens.page);
   await lens.page.emulateMedia({ colorScheme: 'dark' });
   await app.button('Try the demo agent').click();
+  await lens.answerFolderDialog(join(ROOT, 'examples/trail-guide'));
+  await app.button('Open a folder').click();
+  await lens.page.getByRole('navigation').getByText('Booking', { exact: true }).click();
   await app.send('Hello from A2A Lens', 'completed');
   await app.send('Break the rules', 'completed');
   await app.button('New request').click();

@@ -32,7 +32,7 @@ export class SecretStore {
       if (!held!.agent) await this.set(name, held!.environment, held!.value, (held!.agent = await first()));
       return held!.agent;
     };
-    return { value, agent: held && agent, secret: true, source: given ? variable : 'keychain' };
+    return { value, agent: held && agent, secret: true, source: given ? variable : 'your saved secrets' };
   }
 
   async set(name: string, environment: string | undefined, value: string, agent: string): Promise<void> {

@@ -72,6 +72,7 @@ test('axe finds nothing serious in any view, in either theme', async ({ lens }) 
     await check(`composer-${section.toLowerCase()}`);
   }
   await app.tabs.first().click();
+  await lens.page.getByText('Fetched from').waitFor();
   await check('card');
   await page.getByRole('navigation').getByRole('button', { name: 'Demo Trail Guide' }).click({ button: 'right' });
   await check('menu');

@@ -98,6 +98,7 @@ test('each file of the demo agent opens in its viewer, and is saved unchanged', 
       await test.step(name, async () => {
         await driver.open(name);
         await check();
+        if (process.env.SCREENSHOTS) await lens.screenshots(`viewer-${name}`);
         if (AUDITED.includes(name)) expect(await seriousViolations(page)).toEqual([]);
       });
     }
