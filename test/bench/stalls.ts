@@ -10,13 +10,16 @@ export async function watchForStalls({ page, app }: Lens): Promise<() => Promise
 function watch() {
   let last = performance.now();
   let longest = 0;
+  let stopped = false;
   const timer = setInterval(() => {
+    // The inspector can interrupt Node just as it fires a timer, and clearing the timer then would throw.
+    if (stopped) clearInterval(timer);
     longest = Math.max(longest, performance.now() - last - 5);
     last = performance.now();
   }, 5);
   return {
     stop() {
-      clearInterval(timer);
+      stopped = true;
       return longest;
     },
   };
