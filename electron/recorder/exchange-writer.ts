@@ -1,4 +1,4 @@
-import type { Transform } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { NO_BYTES } from '../../shared/bytes';
 import { formatBytes } from '../../shared/format';
 import { DECOMPRESSION_LIMIT } from '../../shared/limits';
@@ -28,7 +28,7 @@ export class ExchangeWriter implements ResponseSink {
   private markEnded!: () => void;
   private readonly aborter = new AbortController();
   private open = true;
-  private decompressor: Transform | undefined;
+  private decompressor: Duplex | undefined;
   private compressedBytes = 0;
   private bodyBytes = 0;
 
@@ -129,11 +129,12 @@ export class ExchangeWriter implements ResponseSink {
   }
 
   private afterBody(finish: () => void): void {
-    if (!this.decompressor || this.decompressor.destroyed || this.compressedBytes === 0) return finish();
+    if (!this.decompressor || this.compressedBytes === 0) return finish();
+    // If it fails instead, its error ends the exchange.
     this.decompressor.once('end', finish).end();
   }
 
-  private readFrom(decompressor: Transform, encoding: string): void {
+  private readFrom(decompressor: Duplex, encoding: string): void {
     decompressor.on('data', (bytes: Buffer) => {
       const size = this.bodyBytes + bytes.length;
       if (size > DECOMPRESSION_LIMIT.bytes && size > DECOMPRESSION_LIMIT.ratio * this.compressedBytes) {
@@ -145,8 +146,7 @@ export class ExchangeWriter implements ResponseSink {
       }
     });
     decompressor.on('error', (error) => {
-      const message = `The body is marked as ${encoding}, but it is cut short or is not ${encoding}: ${messageOf(error)}.`;
-      this.abort({ name: 'DecompressionError', message });
+      this.abort({ name: 'DecompressionError', message: `${messageOf(error)}.` });
     });
   }
 }
