@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../package.json';
 import { messageOf, UserError } from '../shared/user-error';
 import { COMMANDS } from './commands';
-import { printFailure, printFailureJson } from './output';
+import { printFailureJson } from './output';
 
 const program = new Command('a2a-lens')
   .description(description)
@@ -27,9 +27,9 @@ try {
       printFailureJson(new UserError(error.message.replace(/^error: /, ''), 'usage'));
   } else {
     process.exitCode = error instanceof UserError && error.code === 'usage' ? 2 : 1;
-    printFailure(error instanceof Error ? error : new Error(messageOf(error)), process.argv.includes('--json'));
-    const agent = program.commands.find(({ args }) => args[0])?.args[0];
-    if (agent && process.exitCode === 1) (await import('./calls/print-diagnosis')).printConnectDiagnosis(agent, error);
+    const agent = process.exitCode === 1 ? program.commands.find(({ args }) => args[0])?.args[0] : undefined;
+    const { printFailure } = await import('./calls/print-diagnosis');
+    printFailure(error instanceof Error ? error : new Error(messageOf(error)), agent, process.argv.includes('--json'));
   }
 }
 

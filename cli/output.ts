@@ -42,14 +42,14 @@ export function findingsJson(findings: readonly Finding[]): Omit<Finding, 'event
   return findings.map(({ rule, level, message, pointer, count }) => ({ rule, level, message, pointer, count }));
 }
 
-/** What stopped a command before it had a result. */
-export function printFailure(error: Error, json: boolean): void {
-  if (json) printFailureJson(error);
-  printNote('error', error.message);
+/** Adds to an object's JSON as text, which keeps every number as it was sent. */
+export function withDiagnosis(json: string, diagnosis: object | undefined): string {
+  return diagnosis ? `${json.slice(0, -1)},"diagnosis":${JSON.stringify(diagnosis)}}` : json;
 }
 
-export function printFailureJson(error: Error): void {
-  print(JSON.stringify({ error: { name: nameOf(error), message: error.message }, findings: [] }));
+/** What stopped a command before it had a result. */
+export function printFailureJson(error: Error, findings: Finding[] = [], diagnosis?: object): void {
+  print(JSON.stringify({ error: { name: nameOf(error), message: error.message }, findings, diagnosis }));
 }
 
 /** The code `no-card` gives `NoCardError`. */

@@ -4,7 +4,7 @@ import { endpointWarning } from '../../shared/card/endpoint-warning';
 import { applyAuthOptions } from '../auth-options';
 import { muteForRun } from '../mute-option';
 import { requestSettings } from '../options';
-import { print, printNote } from '../output';
+import { print, printNote, withDiagnosis } from '../output';
 import { withCore } from '../with-core';
 import type { CallOptions, PushOptions } from './call-options';
 import { printOutcome, printTranscript } from './print-call';
@@ -34,11 +34,13 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     if (options.json) await call.done;
     else await printTranscript(core, call);
     const outcome = await core.recorder.outcome(recordingId, exchange);
-    if (options.json) print(await core.recorder.outcomeJson(recordingId, exchange));
+    const doctor = outcome.problem || outcome.findings[0] ? await import('./print-diagnosis') : undefined;
+    const diagnosis = await doctor?.adviseOnCall(core, call);
+    if (options.json) print(withDiagnosis(await core.recorder.outcomeJson(recordingId, exchange), diagnosis));
     else printOutcome(outcome, address);
     // Not every cause of exit 1 is an `error` in the object.
     if (options.json && outcome.problem && !outcome.error) printNote('error', outcome.problem.message);
-    if (outcome.problem || outcome.findings[0]) await (await import('./print-diagnosis')).printDiagnosis(core, call);
+    doctor?.printAdvice(diagnosis);
     process.exitCode = outcome.ok ? 0 : 1;
   }
 }

@@ -7,14 +7,20 @@ import { correctedCommand, type TypedCommand } from '../../shared/doctor/correct
 import { diagnoseConnect } from '../../shared/doctor/diagnose-connect';
 import type { Diagnosis } from '../../shared/doctor/diagnosis';
 import { parseJson } from '../../shared/json/json';
-import { inert, styled } from '../output';
+import type { Finding } from '../../shared/rules/finding';
+import { inert, printFailureJson, printNote, styled } from '../output';
 
 type Step = [label: string, command: string | undefined];
 
-/** Prints the likely cause of a call's trouble with the corrected command, if the doctor knows one. */
-export async function printDiagnosis(core: Core, { recordingId, plan }: StartedCall): Promise<void> {
+/** A diagnosis as a command gives it: masked, and with its remedies as commands. */
+export interface Advice extends Pick<Diagnosis, 'cause' | 'title' | 'declared' | 'observed' | 'advice'> {
+  steps: { label: string; command: string }[];
+}
+
+/** The likely cause of a call's trouble with the corrected command, if the doctor knows one. */
+export async function adviseOnCall(core: Core, { recordingId, plan }: StartedCall): Promise<Advice | undefined> {
   const diagnosis = await diagnose(core, recordingId);
-  if (!diagnosis) return;
+  if (!diagnosis) return undefined;
   const { agent } = plan.request;
   const typed = { args: process.argv.slice(2), agent };
   const about = (name: string, ...more: string[]): string | undefined =>
@@ -31,19 +37,22 @@ export async function printDiagnosis(core: Core, { recordingId, plan }: StartedC
   if (diagnosis.look === 'grid') steps.push(['See what each interface really speaks', about('check', '--grid')]);
   if (diagnosis.look === 'card-diff')
     steps.push(["Compare with the agent's own card", about('card', '--diff', 'DIRECT_URL')]);
-  write(diagnosis, steps, core.secrets.maskText);
+  return adviceOf(diagnosis, steps, core.secrets.maskText);
 }
 
 /** The cause alone, for a call that someone else made. */
-export async function printRecordedDiagnosis(core: Core, recordingId: string): Promise<void> {
+export async function adviseOnRecording(core: Core, recordingId: string): Promise<Advice | undefined> {
   const diagnosis = await diagnose(core, recordingId);
-  if (diagnosis) write(diagnosis, [], core.secrets.maskText);
+  return diagnosis && adviceOf(diagnosis, [], core.secrets.maskText);
 }
 
-/** The cause and the corrected command, when no card could be read. */
-export function printConnectDiagnosis(agent: string, error: unknown): void {
-  const diagnosis = diagnoseConnect(agent, error);
-  if (diagnosis) write(diagnosis, retries(diagnosis, { args: process.argv.slice(2), agent }));
+/** Says what stopped a command and, when that is a card that could not be read, the cause and the corrected command. */
+export function printFailure(error: Error, agent: string | undefined, json?: boolean, findings?: Finding[]): void {
+  const diagnosis = agent === undefined ? undefined : diagnoseConnect(agent, error);
+  const advice = diagnosis && adviceOf(diagnosis, retries(diagnosis, { args: process.argv.slice(2), agent: agent! }));
+  if (json) printFailureJson(error, findings, advice);
+  printNote('error', error.message);
+  printAdvice(advice);
 }
 
 function retries({ remedies, signIn }: Diagnosis, typed: TypedCommand): Step[] {
@@ -54,15 +63,28 @@ function retries({ remedies, signIn }: Diagnosis, typed: TypedCommand): Step[] {
   ]);
 }
 
-function write({ title, declared, observed, advice }: Diagnosis, steps: Step[], mask = (text: string) => text): void {
+function adviceOf(diagnosis: Diagnosis, steps: Step[], mask = (text: string) => text): Advice {
+  const { cause, title, declared, observed, advice } = diagnosis;
+  return {
+    cause,
+    title: mask(title),
+    declared: declared && mask(declared),
+    observed: mask(observed),
+    advice: mask(advice),
+    steps: steps.flatMap(([label, command]) => (command ? { label: mask(label), command: mask(command) } : [])),
+  };
+}
+
+export function printAdvice(diagnosis: Advice | undefined): void {
+  if (!diagnosis) return;
+  const { title, declared, observed, advice, steps } = diagnosis;
   const { stderr } = process;
-  const safe = (text: string): string => inert(mask(text));
   const lines = [
-    styled('bold', `Likely cause: ${safe(title)}`, stderr),
-    declared && `  ${styled('dim', 'Declared', stderr)}  ${safe(declared)}`,
-    `  ${styled('dim', 'Observed', stderr)}  ${safe(observed)}`,
-    advice && `  ${safe(advice)}`,
-    ...steps.map(([label, command]) => command && `${safe(label)}:\n  ${safe(command)}`),
+    styled('bold', `Likely cause: ${inert(title)}`, stderr),
+    declared && `  ${styled('dim', 'Declared', stderr)}  ${inert(declared)}`,
+    `  ${styled('dim', 'Observed', stderr)}  ${inert(observed)}`,
+    advice && `  ${inert(advice)}`,
+    ...steps.map(({ label, command }) => `${inert(label)}:\n  ${inert(command)}`),
   ];
   stderr.write(`\n${lines.filter(Boolean).join('\n')}\n`);
 }

@@ -1,9 +1,9 @@
 import { traceJobs } from '../../electron/traces/traces';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import { printOutcome, TranscriptPrinter } from '../calls/print-call';
-import { printRecordedDiagnosis } from '../calls/print-diagnosis';
+import { adviseOnRecording, printAdvice } from '../calls/print-diagnosis';
 import { muteForRun, type MuteOptions } from '../mute-option';
-import { inert, print, styled } from '../output';
+import { inert, print, styled, withDiagnosis } from '../output';
 import { withSource, type Source } from './with-source';
 
 export interface ShowOptions extends MuteOptions {
@@ -18,7 +18,9 @@ export function show(name: string | undefined, { json, mute }: ShowOptions): Pro
 }
 
 async function printJson({ core, recordingIds }: Source): Promise<void> {
-  const objects = await Promise.all(recordingIds.map((id) => traceJobs(core).json(id)));
+  const objects = await Promise.all(
+    recordingIds.map(async (id) => withDiagnosis(await traceJobs(core).json(id), await adviseOnRecording(core, id))),
+  );
   // They are joined as text, which keeps every number as it was sent.
   print(objects.length === 1 ? objects[0] : `${objects[0]!.slice(0, -1)},"recordings":[${objects.join()}]}`);
 }
@@ -40,6 +42,6 @@ async function printText({ core, recordingIds, file }: Source): Promise<void> {
     printer.endLine();
     const outcome = await core.recorder.outcome(id, 0);
     printOutcome({ ...outcome, task, contextId, problem, duration, error: problem?.error }, agent);
-    await printRecordedDiagnosis(core, id);
+    printAdvice(await adviseOnRecording(core, id));
   }
 }

@@ -256,8 +256,14 @@ describe('a Connect that fails', () => {
     const card = await runCli(['card', wrong, '--json']);
     expect(card.json.findings).toMatchObject([{ rule: 'card/unavailable' }]);
     expect(JSON.parse((await runCorrected(card.stderr)).stdout).findings).toEqual([]);
-    const sent = await runCli(['send', wrong, 'hi']);
-    expect((await runCorrected(sent.stderr)).stdout).toContain('completed');
+    const sent = await runCli(['send', wrong, 'hi', '--json']);
+    expect((await runCorrected(sent.stderr)).stdout).toContain('COMPLETED');
+    for (const { json } of [card, sent]) {
+      expect(json.diagnosis).toMatchObject({
+        cause: 'no-tls-there',
+        steps: [{ command: expect.stringContaining(url) }],
+      });
+    }
   });
 });
 
@@ -279,7 +285,9 @@ describe('the command line', () => {
       text,
     ]);
     expect([wrong.status, wrong.json.findings[0].rule]).toEqual([1, 'client/undeclared-version']);
-    expect(wrong.stderr).not.toContain(token);
+    expect(wrong.stdout + wrong.stderr).not.toContain(token);
+    expect(wrong.json.diagnosis.title).toBe('The agent offers only 1.0');
+    expect(wrong.stderr).toContain(wrong.json.diagnosis.steps[0].command);
     const { stdout } = await runCorrected(wrong.stderr, { env: { A2A_TOKEN: token } });
     expect(JSON.parse(stdout).task.artifacts[0].parts).toEqual([{ text }]);
 
