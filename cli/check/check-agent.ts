@@ -1,14 +1,16 @@
 import { writeFile } from 'node:fs/promises';
+import { withoutCredentials } from '../../electron/agents/locate-agent';
 import { runCheck } from '../../electron/conformance/run-check';
 import type { Core } from '../../electron/engine/core';
 import { checkWritable } from '../../electron/system/write-atomically';
 import type { CheckRequest } from '../../shared/api/conformance';
-import { evidenceIds, isClean, WHAT_A_CHECK_DOES, type CheckReport } from '../../shared/conformance/check-report';
+import { emptyReport, evidenceIds, isClean, WHAT_A_CHECK_DOES } from '../../shared/conformance/check-report';
+import type { CheckReport } from '../../shared/conformance/check-report';
 import { REPORT_FILES } from '../../shared/conformance/report-files';
-import { UserError } from '../../shared/user-error';
+import { messageOf, UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
 import type { PushOptions } from '../calls/call-options';
-import { reportNoCard } from '../card/report-no-card';
+import { noCardFindings, reportNoCard } from '../card/report-no-card';
 import type { MuteOptions } from '../mute-option';
 import { requestSettings, type EndpointOptions, type RequestOptions } from '../options';
 import { printNote } from '../output';
@@ -37,20 +39,44 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
   for (const path of [junit, markdown, trace]) if (path !== undefined) await checkWritable(path);
 
   await withCore(async (core, signal) => {
-    await applyAuthOptions(core, address, options, signal);
-    await core.webhook.configure({ port: pushPort, publicUrl: pushUrl, exposed: pushExpose });
-    if (!options.grid) printNote('info', WHAT_A_CHECK_DOES);
-    const report = await runCheck(core, request, { signal, onProgress: showProgress }).finally(() => {
+    const startedAt = Date.now();
+    let report: CheckReport;
+    try {
+      await applyAuthOptions(core, address, options, signal);
+      await core.webhook.configure({ port: pushPort, publicUrl: pushUrl, exposed: pushExpose });
+      if (!options.grid) printNote('info', WHAT_A_CHECK_DOES);
+      report = await runCheck(core, request, { signal, onProgress: showProgress });
+    } catch (error) {
+      await writeReports(failedReport(core, request, startedAt, error), options);
+      throw error;
+    } finally {
       if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
-    });
+    }
 
     if (options.json) process.stdout.write(REPORT_FILES.json.write(report));
     else printReport(report);
-    if (junit) await writeFile(junit, REPORT_FILES.junit.write(report));
-    if (markdown) await writeFile(markdown, REPORT_FILES.markdown.write(report));
+    await writeReports(report, options);
     if (trace) await writeTrace(core, report, trace);
     process.exitCode = isClean(report) ? 0 : 1;
   }).catch((error: unknown) => reportNoCard(address, error, options.json));
+}
+
+async function writeReports(report: CheckReport, { junit, markdown }: CheckOptions): Promise<void> {
+  if (junit) await writeFile(junit, REPORT_FILES.junit.write(report));
+  if (markdown) await writeFile(markdown, REPORT_FILES.markdown.write(report));
+}
+
+/** What CI is shown of a check that could not run. */
+function failedReport({ secrets }: Core, request: CheckRequest, startedAt: number, error: unknown): CheckReport {
+  const mask = (text: string): string => secrets.maskText(text);
+  const findings = noCardFindings(error).map((finding) => ({ ...finding, message: mask(finding.message), on: [] }));
+  return {
+    ...emptyReport(mask(withoutCredentials(request.agent)), request.scope, startedAt),
+    status: 'finished',
+    milliseconds: Date.now() - startedAt,
+    findings,
+    obstacles: findings.length > 0 ? [] : [mask(messageOf(error))],
+  };
 }
 
 function requestOf(address: string, options: CheckOptions): CheckRequest {

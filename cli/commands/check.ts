@@ -12,7 +12,7 @@ export function define(program: Command): void {
     .summary('probe an agent for conformance, on every interface of its card')
     .description(`Probe an agent for conformance, on every interface of its card.\n\n${WHAT_A_CHECK_DOES}`)
     .argument('<agent>', AGENT_HELP)
-    .option('--grid', 'only find out which versions and bindings are served; sends no message')
+    .option('--grid', 'only find out which versions and bindings are served; creates no task')
     .option('--only <rule>', 'run only this probe, or a group such as push (repeatable)', collect())
     .option('--prompt <text>', 'the ordinary message: one with a short answer and no side effects')
     .option('--long-prompt <text>', 'a message that starts a task of ten seconds or more')

@@ -44,7 +44,7 @@ export async function cleanUp(trial: Trial): Promise<void> {
     const runsLong = (params as SendMessageRequest).message?.parts?.[0]?.text === (check.request.prompts?.long ?? null);
     if (isMessage && task) tasks.set(task.id, { task, runsLong, changes: { auth: changes.auth } });
     const abandoned = !closedByAgent && ['TimeoutError', 'InvalidReplyError'].includes(failure?.name ?? '');
-    if (isMessage && params.message && abandoned) {
+    if (isMessage && abandoned && (params.message || failure?.name === 'TimeoutError')) {
       note('A message got no reply, so a task that it may have started could not be cancelled.');
     }
     const config = { taskId: String(params.taskId), id: String(resultOf<PushConfig>(answer).id ?? params.id) };

@@ -1,6 +1,6 @@
 import type { Agent } from '../../shared/card/agent';
 import type { GridCell, Observed } from '../../shared/conformance/check-report';
-import { BINDINGS, VERSIONS, type Endpoint } from '../../shared/protocol/wire';
+import { BINDINGS, VERSIONS, type Endpoint, type Operation } from '../../shared/protocol/wire';
 import type { EndpointChoice } from '../../shared/card/choose-endpoint';
 import { isUnrouted, outcomeOf, refusesCredentials } from './answers';
 import type { Answer } from './conformance-jobs';
@@ -9,6 +9,7 @@ import type { Trial } from './trial';
 
 /** Failures that are the address's own. Any other may lie with our network or our trust settings. */
 const NOTHING_THERE = ['ConnectionRefusedError', 'NotGrpcError', 'NotHttpError', 'InvalidReplyError'];
+const REFUSED_AS_EMPTY = ['InvalidParamsError', 'ExtensionSupportRequiredError'];
 
 /** The versions and bindings that the card leaves out, each with the declared address where it would be served. */
 export function undeclaredCells(
@@ -31,35 +32,36 @@ export function undeclaredCells(
   );
 }
 
-/** Finds out whether an address speaks a version and binding, with requests that hold no message. */
+/**
+ * Finds out whether an address speaks a version and binding. Some agents start a task even for a send without a
+ * message, so only the full check, which says that it creates tasks, tries one.
+ */
 export async function observeCell(trial: Trial): Promise<Answer> {
   const { cell } = trial.target;
+  const { request, callable } = trial.check;
   let asked = 'GetTask for an unknown task';
   let answer = await trial.call('GetTask', { id: inventedId(trial) });
-  let observed = judge(trial, answer, ['TaskNotFoundError']);
-  // An agent that only ever replies directly may not know GetTask at all.
-  if (cell.declared && (observed === 'not-served' || observed === 'unclear')) {
-    asked = 'SendMessage without a message';
-    answer = await trial.call('SendMessage', {});
-    observed = judge(trial, answer, ['InvalidParamsError', 'ExtensionSupportRequiredError']);
-  }
-  // An agent under construction may know only the streaming call.
-  if (cell.declared && observed === 'not-served' && answer.error && trial.check.callable.streaming) {
-    const streamed = await trial.call('SendStreamingMessage', {});
-    if (streamed.accepted || streamed.error?.name === 'InvalidParamsError') {
-      [asked, answer, observed] = ['SendStreamingMessage without a message', streamed, 'served'];
-    }
+  let observed = judge(trial, answer, answer.error?.name === 'TaskNotFoundError');
+  const trySending = async (operation: Operation): Promise<void> => {
+    asked = `${operation} without a message`;
+    answer = await trial.call(operation, { configuration: { returnImmediately: true } });
+    observed = judge(trial, answer, answer.accepted || REFUSED_AS_EMPTY.includes(answer.error?.name ?? ''));
+  };
+  if (cell.declared && request.scope === 'all') {
+    // An agent that only ever replies directly may not know GetTask, and one under construction only the stream.
+    if (observed === 'not-served' || observed === 'unclear') await trySending('SendMessage');
+    if (observed === 'not-served' && answer.error && callable.streaming) await trySending('SendStreamingMessage');
   }
   const detail = answer.failure?.message ?? `${asked} ${outcomeOf(answer)}.`;
   Object.assign(cell, { observed, detail, evidence: answer.evidence });
   return answer;
 }
 
-function judge(trial: Trial, answer: Answer, signsOfLife: string[]): Observed {
+function judge(trial: Trial, answer: Answer, isAlive: boolean): Observed {
   const { error, failure } = answer;
   if (refusesCredentials(answer)) return 'needs-sign-in';
   if (failure) return NOTHING_THERE.includes(failure.name) ? 'not-served' : 'unreachable';
   if (error?.name === 'UnavailableError') return 'unreachable';
   if (isUnrouted(trial, answer)) return 'not-served';
-  return error && signsOfLife.includes(error.name) ? 'served' : 'unclear';
+  return isAlive ? 'served' : 'unclear';
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { DEFAULT_PROMPT } from '../../shared/conformance/check-report';
 import type { JsonObject } from '../../shared/json/json';
 import { isStopped, isTerminal, type State } from '../../shared/protocol/states';
+import type { Operation } from '../../shared/protocol/wire';
 import { succeeded } from './answers';
 import type { Answer } from './conformance-jobs';
 import { need, type OwnTask } from './probe';
@@ -28,9 +29,50 @@ export function needMessages({ target }: Trial): void {
   need(target.takesMessages, 'The agent did not take the ordinary message.');
 }
 
-export function send(trial: Trial, members?: JsonObject, changes?: Changes): Promise<Answer> {
+/** For the probes that are about SendMessage itself. */
+export function needSendMessage(trial: Trial): void {
   needMessages(trial);
-  return trial.call('SendMessage', messageParams(trial, members), changes);
+  need(!trial.target.streamsOnly, 'The agent takes messages only as streams.');
+}
+
+export function sendOperation({ target }: Trial): Operation {
+  return target.streamsOnly ? 'SendStreamingMessage' : 'SendMessage';
+}
+
+/**
+ * Follows a stream until its task stops or time is up, since the agent may have no GetTask. The stream is then left
+ * open, since closing it may end the task.
+ */
+export async function streamMessage(
+  trial: Trial,
+  { message }: JsonObject,
+  changes?: Changes,
+  milliseconds = trial.check.timing.events,
+): Promise<Answer> {
+  const stream = await trial.start('SendStreamingMessage', { message }, changes);
+  await trial.firstEvent(stream);
+  await trial.until(async () => {
+    const { open, task } = await stream.read();
+    return !open || !task || isStopped(task.state);
+  }, milliseconds);
+  trial.signal.throwIfAborted();
+  return stream.read();
+}
+
+/** Sends a message by the operation that works here. A stream is followed for `milliseconds`. */
+export function sendParams(
+  trial: Trial,
+  params: JsonObject,
+  changes?: Changes,
+  milliseconds?: number,
+): Promise<Answer> {
+  needMessages(trial);
+  if (trial.target.streamsOnly) return streamMessage(trial, params, changes, milliseconds);
+  return trial.call('SendMessage', params, changes);
+}
+
+export function send(trial: Trial, members?: JsonObject, changes?: Changes): Promise<Answer> {
+  return sendParams(trial, messageParams(trial, members), changes);
 }
 
 export function promptFor({ check, target }: Trial, prompt: Prompt): string {
@@ -90,12 +132,12 @@ export async function finishedTask(trial: Trial): Promise<OwnTask> {
 /** A new task that is at work, or that waits for input or authorization. */
 export async function startTask(trial: Trial, prompt: Prompt): Promise<OwnTask> {
   const text = promptFor(trial, prompt);
-  needMessages(trial);
   need(
     prompt !== 'long' || !trial.target.blocks,
     'The agent ignores returnImmediately, so no running task is at hand.',
   );
-  const { task } = succeeded('The message', await trial.call('SendMessage', messageParams(trial, {}, text)));
+  const sent = await sendParams(trial, messageParams(trial, {}, text), {}, prompt === 'long' ? 0 : Infinity);
+  const { task } = succeeded('The message', sent);
   need(task, `The message that ${WANTED[prompt]} got a direct reply and no task.`);
   const settled = prompt === 'long' ? task : await settle(trial, task);
   const fits = prompt === 'long' ? !isStopped(settled.state) : settled.state === `${prompt}-required`;

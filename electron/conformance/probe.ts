@@ -77,6 +77,8 @@ export interface Target {
   /** Why no further probe can run here. */
   blocked?: string;
   takesMessages?: boolean;
+  /** It takes them only by SendStreamingMessage. */
+  streamsOnly?: boolean;
   /** The ordinary message leads to input-required. */
   asksForInput?: boolean;
   /** It makes even a returnImmediately call wait. */

@@ -1,6 +1,6 @@
 import type { CheckRequest } from '../../shared/api/conformance';
 import { readCard } from '../../shared/card/read-card';
-import { DEFAULT_PROBE_SECONDS, type CheckReport } from '../../shared/conformance/check-report';
+import { DEFAULT_PROBE_SECONDS, emptyReport, type CheckReport } from '../../shared/conformance/check-report';
 import { excerpt } from '../../shared/format';
 import { interfaceLabel } from '../../shared/protocol/wire';
 import { ruleOf } from '../../shared/rules/catalogue';
@@ -12,7 +12,7 @@ import { comparisonRows, EQUIVALENCE, judgeEquivalence } from './compare-binding
 import { observeCell, undeclaredCells } from './grid';
 import { chooseProbes, chooseTargets, requireConsentFor } from './plan-check';
 import { TIMING, type Check, type Probe, type Target, type Timing } from './probe';
-import { GRID_PROBES, PROBES } from './probes';
+import { GRID_PROBES, ORDINARY_STREAM, ORDINARY_USE, PROBES } from './probes';
 import { enterResult, runProbe, STOPPED } from './run-probe';
 
 export interface CheckOptions {
@@ -59,26 +59,17 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     entry: { ...EQUIVALENCE, on: target.label },
   }));
   const report: CheckReport = {
-    format: 1,
-    agent: agent.address,
+    ...emptyReport(agent.address, request.scope, startedAt),
     agentName: agent.name,
-    scope: request.scope,
-    status: 'running',
-    startedAt,
-    milliseconds: 0,
     interfaces: targets.map(({ endpoint, label }) => ({ ...endpoint, label })),
     grid: [...targets, ...others].map(({ cell }) => cell),
     probes: [...steps, ...comparisons].map(({ entry }) => entry),
-    comparison: [],
     findings: findings.map(({ alsoAt: _alsoAt, ...finding }) => ({ ...finding, on: [] })),
-    obstacles: [],
     notes: routes
       .filter(({ endpoint }) => !endpoint)
       .map(({ bindingName, versionName, written }) =>
         excerpt(`Not checked, as A2A Lens cannot call it: ${bindingName} ${versionName} at “${written}”.`),
       ),
-    tasksCreated: 0,
-    recordingIds: [],
   };
   const card = readCard(agent.card);
   const callable = core.agents.callable(held);
@@ -94,6 +85,9 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     for (const { probe, entry } of steps.filter((step) => step.target === target && group.includes(step.probe))) {
       enterResult(check, entry, await runProbe(check, target, probe));
       progressed();
+      if (probe === ORDINARY_USE && !target.takesMessages && callable.streaming) {
+        await runProbe(check, target, ORDINARY_STREAM);
+      }
     }
   }
   async function lookAt({ cell, endpoint }: (typeof others)[number]): Promise<void> {
@@ -121,9 +115,10 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
     const result = judgeEquivalence(target, targets);
     const cutShort = stopped.aborted && result.verdict !== 'failed';
     enterResult(check, entry, cutShort ? { verdict: 'not-tested', message: STOPPED } : result);
-    if (!target.blocked && !target.takesMessages && !stopped.aborted) {
-      const first = report.probes.find(({ on, rule }) => on === target.label && rule === PROBES[0]!.rule);
-      report.obstacles.push(`${target.label} did not take the ordinary message. ${first?.message}`);
+    if (!target.blocked && (!target.takesMessages || target.streamsOnly) && !stopped.aborted) {
+      const first = report.probes.find(({ on, rule }) => on === target.label && rule === ORDINARY_USE.rule);
+      const how = target.streamsOnly ? ' by SendMessage, so the other probes sent theirs as streams' : '';
+      report.obstacles.push(`${target.label} did not take the ordinary message${how}. ${first?.message}`);
     }
   }
   report.comparison = comparisonRows(targets);

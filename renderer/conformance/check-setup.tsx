@@ -114,7 +114,7 @@ export function CheckSetup({ tab, agent, children }: Props): ReactNode {
             Start the check
           </Button>
           <Button icon={Grid3x3} onClick={() => start('grid')}>
-            Only see what is served, without sending a message
+            Only see what is served, without creating tasks
           </Button>
         </div>
       </form>

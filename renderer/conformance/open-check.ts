@@ -14,7 +14,7 @@ export interface CheckTabData {
   editing?: boolean;
 }
 
-/** Opens an agent's check. The grid alone sends no message, so it starts at once. */
+/** Opens an agent's check. The grid alone creates no task, so it starts at once. */
 export function openCheck(address: string, scope: Scope = 'all'): void {
   const id = openTab<CheckTabData>({ kind: CHECK_TAB, key: address, data: { address, scope } });
   updateTab<CheckTabData>(id, { scope, editing: false });

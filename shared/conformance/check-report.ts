@@ -2,7 +2,7 @@ import { formatCount } from '../format';
 import { type Binding, type Endpoint, type Version } from '../protocol/wire';
 import type { Finding, Level, RuleId } from '../rules/finding';
 
-/** `grid` only asks which versions and bindings are served, and sends no message. */
+/** `grid` only asks which versions and bindings are served, and creates no task. */
 export const SCOPES = ['all', 'grid'] as const;
 export type Scope = (typeof SCOPES)[number];
 
@@ -90,6 +90,28 @@ export interface CheckReport {
   notes: string[];
   tasksCreated: number;
   recordingIds: string[];
+}
+
+/** A check that has found nothing yet. */
+export function emptyReport(agent: string, scope: Scope, startedAt: number): CheckReport {
+  return {
+    format: 1,
+    agent,
+    agentName: agent,
+    scope,
+    status: 'running',
+    startedAt,
+    milliseconds: 0,
+    interfaces: [],
+    grid: [],
+    probes: [],
+    comparison: [],
+    findings: [],
+    obstacles: [],
+    notes: [],
+    tasksCreated: 0,
+    recordingIds: [],
+  };
 }
 
 export function isRunning({ status }: CheckReport): boolean {

@@ -123,9 +123,9 @@ function markdownReport(report: CheckReport): string {
       [...obstacles, ...notes].map((note) => `- ${plain(note)}`),
       '\n',
     ),
-    ...section('Declared and observed', [table(gridHead!, gridRows)]),
+    ...section('Declared and observed', report.grid.length > 0 ? [table(gridHead!, gridRows)] : []),
     ...section('Findings', findings),
-    ...section('Probes', [table(['Probe', ...labels], verdicts)]),
+    ...section('Probes', verdicts.length > 0 ? [table(['Probe', ...labels], verdicts)] : []),
     ...section('Not tested', untested, '\n'),
     ...section('Bindings compared', answers.length > 0 ? [table(['Request', ...labels], answers)] : []),
   ];

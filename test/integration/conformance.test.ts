@@ -5,6 +5,7 @@ import { lastReport } from '../../electron/conformance/check-store';
 import { runCheck } from '../../electron/conformance/run-check';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
 import { CARD_PATH } from '../../shared/card/address';
+import { encodeErrorReply } from '../../shared/protocol/encode-error-reply';
 import { isClean, type CheckReport } from '../../shared/conformance/check-report';
 import { REPORT_FILES } from '../../shared/conformance/report-files';
 import { isTerminal } from '../../shared/protocol/states';
@@ -118,6 +119,64 @@ describe('the check', () => {
     expect(report.findings.filter(({ message }) => message.includes('not served'))).toEqual([]);
   });
 
+  test.each([
+    [['SendMessage'], ['send/terminal-task', 'cancel/not-idempotent', 'push/config-lost', 'list/cursor-broken']],
+    [
+      ['SendMessage', 'GetTask'],
+      ['send/context-mismatch', 'send/invalid-accepted', 'jsonrpc/standard-code'],
+    ],
+  ] as const)('an agent that lacks %j gets its tasks by a stream', async (lacks, only) => {
+    const agent = closing(await startFaultyAgent({ lacks: [...lacks], faults: [only[0]] }));
+    const request = { agent: agent.url, headers, prompts: PROMPTS, only: [...only, 'send/did-not-return'] };
+    const report = await runCheck(testCore(), { ...request, scope: 'all', binding: 'jsonrpc' });
+    const rules = ['capability/operation-missing', ...request.only];
+    expect(rules.map((rule) => resultsOf(report, rule)[0]!.verdict)).toEqual([
+      'failed',
+      'failed',
+      ...only.slice(1).map(() => 'passed'),
+      'not-tested',
+    ]);
+    expect([report.obstacles, report.notes]).toEqual([[expect.stringContaining('as streams')], []]);
+    expect([report.tasksCreated, unfinished(agent)]).toEqual([agent.jobs.size, []]);
+  });
+
+  test.each(['fails', 'never answers'])('an agent whose SendMessage %s is checked by streams', async (fault) => {
+    const endpoint = { binding: 'rest', version: '1.0' } as const;
+    const agent = closing(
+      await startScriptedAgent((call) => {
+        if (call.operation === 'SendMessage') return fault === 'fails' && call.response.writeHead(500).end();
+        if (call.operation !== 'SendStreamingMessage' || call.params.message.taskId) {
+          const { status, headers, body } = encodeErrorReply(endpoint, 'TaskNotFoundError', 'No such task.');
+          return call.response.writeHead(status, headers.flat()).end(body);
+        }
+        call.events(task('completed'));
+        call.end();
+      }),
+    );
+    const request = { ...endpoint, agent: agent.url, timeoutSeconds: 1 };
+    const report = await runCheck(testCore(), { ...request, scope: 'all', only: ['send/unknown-task'] });
+    expect(resultsOf(report, 'capability/operation-missing')[0]!.verdict).toBe('not-tested');
+    expect(resultsOf(report, 'send/unknown-task')[0]!.verdict).toBe('passed');
+    expect(report.obstacles).toEqual([expect.stringContaining('as streams')]);
+  });
+
+  test('the grid makes no send, and the full check cancels a task that an empty send starts', async () => {
+    const agent = closing(
+      await startScriptedAgent(({ operation, params, result, response }) => {
+        if (operation === 'CancelTask') return result(task('canceled').task);
+        if (operation !== 'SendMessage') return response.writeHead(404).end();
+        result(params.message ? task('completed', { id: 'ordinary' }) : task('working'));
+      }),
+    );
+    const request = { agent: agent.url, binding: 'rest', version: '1.0', only: ['card'] } as const;
+    const check = (scope: 'grid' | 'all') => runCheck(testCore(), { ...request, only: [...request.only], scope });
+    expect(resultsOf(await check('grid'), 'card/interface-mismatch')[0]!.message).toContain('GetTask is not served');
+    expect(agent.calls.map(({ operation }) => operation)).toEqual(['GetTask']);
+
+    expect(await check('all')).toMatchObject({ grid: [{ observed: 'served' }], tasksCreated: 2, notes: [] });
+    expect(agent.calls.find(({ operation }) => operation === 'CancelTask')!.params.id).toBe(task('working').task.id);
+  });
+
   test('an agent that only replies directly is not blamed for having no tasks', async () => {
     const message = { messageId: 'm', contextId: 'c', role: 'ROLE_AGENT', parts: [{ text: 'Hello.' }] };
     const agent = closing(await startScriptedAgent((call) => call.result({ message }), { card: { capabilities: {} } }));
@@ -217,8 +276,18 @@ describe('a2a-lens check', () => {
       expect.stringContaining('Sign in'),
     ]);
     await agent.close();
-    const gone = await runCli(args);
+    const [junit, markdown] = ['r.xml', 'r.md'].map((name) => join(scratchFolder(), name));
+    const gone = await runCli([...args, '--junit', junit!, '--markdown', markdown!]);
     expect([gone.status, gone.json.findings]).toMatchObject([1, [{ rule: 'card/unavailable' }]]);
+    expect(readFileSync(junit!, 'utf8')).toMatch(/tests="1" failures="1"[^]*card\/unavailable[^]*was refused/);
+    expect(readFileSync(markdown!, 'utf8')).toMatch(/1 error[^]*was refused/);
+  });
+
+  test('a card file that cannot be read is an error in the JUnit report', async () => {
+    const cwd = scratchFolder();
+    const { status } = await runCli(['check', 'missing.json', '--junit', 'r.xml'], { cwd });
+    expect(status).toBe(2);
+    expect(readFileSync(join(cwd, 'r.xml'), 'utf8')).toMatch(/errors="1"[^]*<error message="[^"]*missing.json/);
   });
 
   test('Ctrl-C cleans up and still reports', async () => {

@@ -5,17 +5,17 @@ import { nameOnWire } from '../../../shared/protocol/misdirected';
 import { OPERATION_INFO } from '../../../shared/protocol/operations';
 import { OPERATIONS, sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import { isUnrouted, outcomeOf, succeeded, whyInconclusive } from '../answers';
-import { finishedTask, inventedId } from '../own-tasks';
+import { finishedTask, inventedId, sendOperation } from '../own-tasks';
 import { need, type Probe } from '../probe';
 import type { Trial } from '../trial';
 import { idsIn } from './list-probes';
 
-/** Each turns a SendMessage that has no message into the request that earns one code. */
+/** Each turns a send that has no message into the request that earns one code. */
 const SPOILT: [what: string, error: string, spoil: (request: JsonObject) => string][] = [
   ['A body that is not JSON', 'JSONParseError', (request) => JSON.stringify(request).slice(0, -1)],
   ['A request without a method', 'InvalidRequestError', (request) => JSON.stringify({ ...request, method: undefined })],
   ['An unknown method', 'MethodNotFoundError', (request) => JSON.stringify({ ...request, method: 'NoSuchMethod' })],
-  ['SendMessage without a message', 'InvalidParamsError', (request) => JSON.stringify({ ...request, params: {} })],
+  ['A send without a message', 'InvalidParamsError', (request) => JSON.stringify({ ...request, params: {} })],
 ];
 
 /** 0.3 makes only these compulsory (0.3§11.1.2). */
@@ -37,10 +37,10 @@ export const BINDING_PROBES: Probe[] = [
     appliesTo: ({ binding }) => binding === 'jsonrpc',
     passive: 'none',
     async run(trial) {
-      const wire = await trial.wire('SendMessage', {});
+      const wire = await trial.wire(sendOperation(trial), {});
       for (const [what, name, spoil] of SPOILT) {
         const body = spoil(JSON.parse(wire.body) as JsonObject);
-        const answer = await trial.call('SendMessage', {}, { wire: { ...wire, body } });
+        const answer = await trial.call(sendOperation(trial), {}, { wire: { ...wire, body } });
         const { code } = errorTypeNamed(name)!;
         const reason = whyInconclusive(answer);
         if (reason) trial.doubt(reason);

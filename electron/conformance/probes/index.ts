@@ -11,7 +11,7 @@ import { STREAM_PROBES } from './stream-probes';
 import { FINISHED_TASK_PROBES, TASK_PROBES } from './task-probes';
 import { VERSION_PROBES } from './version-probes';
 
-export { GRID_PROBES } from './interface-probes';
+export { GRID_PROBES, ORDINARY_STREAM, ORDINARY_USE } from './interface-probes';
 
 /** In running order. The first makes the finished task that others read, and the last ones may spoil it. */
 export const PROBES: Probe[] = [

@@ -1,10 +1,10 @@
 import { supports } from '../../../shared/protocol/operations';
 import { isStopped, isTerminal } from '../../../shared/protocol/states';
 import { interfaceLabel, type Endpoint, type Operation } from '../../../shared/protocol/wire';
-import { conclusive, isUnrouted, observe, outcomeOf, whyInconclusive } from '../answers';
+import { conclusive, isUnrouted, observe, outcomeOf, succeeded, whyInconclusive } from '../answers';
 import type { Answer } from '../conformance-jobs';
 import { observeCell } from '../grid';
-import { cancel, inventedId, messageParams, settle } from '../own-tasks';
+import { cancel, inventedId, messageParams, settle, streamMessage } from '../own-tasks';
 import { need, NotTested, type Probe } from '../probe';
 import type { Trial } from '../trial';
 
@@ -19,7 +19,9 @@ async function isAsDeclared(trial: Trial): Promise<void> {
   const { cell, endpoint } = trial.target;
   need(cell.declared, 'The card does not declare this interface.');
   need(cell.observed === 'served' || cell.observed === 'not-served', cell.detail!);
-  const claim = `The card declares ${interfaceLabel(endpoint)} at ${endpoint.url}, where it is not served.`;
+  // The grid alone cannot tell a missing interface from one that lacks this core operation.
+  const missing = trial.check.request.scope === 'grid' && answer.error ? 'its GetTask' : 'it';
+  const claim = `The card declares ${interfaceLabel(endpoint)} at ${endpoint.url}, where ${missing} is not served.`;
   trial.judge(cell.observed === 'served', `${claim} ${cell.detail}`, answer);
 }
 
@@ -51,8 +53,13 @@ function expectOffered(trial: Trial, operation: Operation, answer: Answer): void
   trial.judge(!declined && !isUnrouted(trial, answer), `${operation} ${outcomeOf(answer)}.`, answer);
 }
 
-async function finishOrdinaryTask(trial: Trial, { task: opened }: Answer): Promise<void> {
+/** Notes that the ordinary message was taken, and sees its task to an end. */
+async function followOrdinaryMessage(trial: Trial, { task: opened, evidence }: Answer): Promise<void> {
   const { target } = trial;
+  target.takesMessages = true;
+  if (target.cell.observed === 'unclear') {
+    Object.assign(target.cell, { observed: 'served', detail: 'It took a message.', evidence });
+  }
   target.finished = 'The agent replies directly, so there is no task to try it on.';
   if (!opened) return;
   target.finished = 'The task of the ordinary message did not finish in time.';
@@ -77,11 +84,7 @@ export const ORDINARY_USE: Probe = {
     observe(trial, 'An ordinary message', sent);
     expectOffered(trial, 'SendMessage', sent);
     need(sent.accepted, `It ${outcomeOf(sent)}.`);
-    target.takesMessages = true;
-    if (target.cell.observed === 'unclear') {
-      Object.assign(target.cell, { observed: 'served', detail: 'It took a message.', evidence: sent.evidence });
-    }
-    await finishOrdinaryTask(trial, sent);
+    await followOrdinaryMessage(trial, sent);
 
     const { id = inventedId(trial), contextId = inventedId(trial) } = sent.task ?? {};
     expectOffered(trial, 'GetTask', await trial.call('GetTask', { id, historyLength: 1 }));
@@ -96,5 +99,16 @@ export const ORDINARY_USE: Probe = {
       const { open, task } = await stream.read();
       return !open || (isStopped(task?.state) && !isTerminal(task?.state));
     }, check.timing.events);
+  },
+};
+
+/** Tried when SendMessage did not take the ordinary message. It has no verdict, and opens the way for later probes. */
+export const ORDINARY_STREAM: Probe = {
+  rule: 'capability/operation-missing',
+  title: 'The ordinary message, as a stream',
+  async run(trial) {
+    const streamed = succeeded('The stream', await streamMessage(trial, messageParams(trial)));
+    trial.target.streamsOnly = true;
+    await followOrdinaryMessage(trial, streamed);
   },
 };

@@ -3,8 +3,8 @@ import { isStopped } from '../../../shared/protocol/states';
 import { essenceOf } from '../../../shared/protocol/wire';
 import { conclusive, expectRefusal, observe, outcomeOf, succeeded } from '../answers';
 import type { Answer } from '../conformance-jobs';
-import { inventedId, mayBeMisshapen, messageParams, needMessages, promptFor } from '../own-tasks';
-import { send, startTask, wasTakenUp } from '../own-tasks';
+import { inventedId, mayBeMisshapen, messageParams, needMessages, needSendMessage, promptFor } from '../own-tasks';
+import { send, sendOperation, sendParams, startTask, wasTakenUp } from '../own-tasks';
 import { need, type Probe } from '../probe';
 import type { Trial } from '../trial';
 
@@ -25,7 +25,7 @@ export const SEND_PROBES: Probe[] = [
     title: 'returnImmediately does not wait',
     async run(trial) {
       const text = promptFor(trial, 'long');
-      needMessages(trial);
+      needSendMessage(trial);
       const { moment, events } = trial.check.timing;
       const sent = await trial.start('SendMessage', messageParams(trial, {}, text));
       // Its reply is awaited even when late, because it names the task.
@@ -49,7 +49,7 @@ export const SEND_PROBES: Probe[] = [
     rule: 'send/artifacts-missing',
     title: 'A reply that waited holds the artifacts',
     async run(trial) {
-      needMessages(trial);
+      needSendMessage(trial);
       const answer = succeeded(
         'The message',
         await trial.call('SendMessage', { message: messageParams(trial).message }),
@@ -93,10 +93,10 @@ export const SEND_PROBES: Probe[] = [
       needMessages(trial);
       for (const [member, keys] of Object.entries(LEFT_OUT)) {
         const params = messageParams(trial);
-        const wire = await trial.wire('SendMessage', params);
+        const wire = await trial.wire(sendOperation(trial), params);
         const body = JSON.parse(wire.body) as { params?: { message: object }; message: object };
         for (const key of keys) Reflect.deleteProperty((body.params ?? body).message, key);
-        const answer = await trial.call('SendMessage', params, { wire: { ...wire, body: JSON.stringify(body) } });
+        const answer = await sendParams(trial, params, { wire: { ...wire, body: JSON.stringify(body) } });
         if (!answer.accepted || (await wasTakenUp(trial, answer))) {
           expectRefusal(trial, `A message without ${member}`, answer);
         } else trial.doubt(`A message without ${member} ended its task, which may be this agent's way to refuse it.`);

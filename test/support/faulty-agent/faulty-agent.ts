@@ -5,7 +5,7 @@ import { CARD_PATH } from '../../../shared/card/address';
 import { encodeErrorReply } from '../../../shared/protocol/encode-error-reply';
 import { extensionsIn } from '../../../shared/protocol/extensions-in';
 import { readRequest, type ReadRequest } from '../../../shared/protocol/read-request';
-import type { Header } from '../../../shared/protocol/wire';
+import type { Header, Operation } from '../../../shared/protocol/wire';
 import type { RuleId } from '../../../shared/rules/finding';
 import type { Job, Listener } from './job';
 import { operations, Refusal } from './operations';
@@ -23,6 +23,8 @@ export interface FaultyAgentOptions {
    * card with two bindings at one URL, and is good only for the grid.
    */
   profile?: 'full' | 'plain' | 'legacy';
+  /** Operations that it does not know. */
+  lacks?: Operation[];
 }
 
 export interface FaultyAgent {
@@ -37,6 +39,7 @@ export interface FaultyAgent {
 export async function startFaultyAgent({
   faults = [],
   profile = 'full',
+  lacks = [],
 }: FaultyAgentOptions = {}): Promise<FaultyAgent> {
   const has = (fault: RuleId) => faults.includes(fault);
   const capable = profile === 'full';
@@ -134,6 +137,7 @@ export async function startFaultyAgent({
     try {
       const user = identify(request, call);
       if (!operation) throw new Refusal(has('jsonrpc/standard-code') ? 'InternalError' : envelopeError(call));
+      if (lacks.includes(operation)) throw new Refusal('MethodNotFoundError');
       checkVersion(request.headers['a2a-version'] as string | undefined, call);
       const params = {
         ...call.written,
