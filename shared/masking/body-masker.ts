@@ -4,7 +4,7 @@ import { CUT_OFF, pushConfigMember, stringEnd, stringMember, type FieldMarker, t
 import type { MaskKind, SecretField } from './mask-report';
 import { structString, type Span } from './protobuf-fields';
 import type { SecretSet } from './secret-set';
-import { MASK } from './spellings';
+import { MASK_BYTE } from './spellings';
 import { StreamedText } from './streamed-text';
 
 interface Held {
@@ -77,8 +77,8 @@ export class BodyMasker {
 
   /** Returns where the part of `bytes` starts that cannot be judged yet. */
   private maskBytes(bytes: Uint8Array, base: number, piece: Piece): number {
-    let hits = this.secrets.index.search(bytes);
-    let open = piece.continues ? this.secrets.index.openTail(bytes) : bytes.length;
+    let hits = this.secrets.search(bytes);
+    let open = piece.continues ? this.secrets.openTail(bytes) : bytes.length;
     if (hits.length === 0 && !piece.fields) return open;
     const fields = piece.fields ?? [];
     const texts = piece.texts ?? [];
@@ -105,8 +105,8 @@ export class BodyMasker {
     }
 
     if (fields.length > 0 && fields.filter(({ value }) => this.secrets.learn(value)).length > 0) {
-      hits = this.secrets.index.search(bytes);
-      if (piece.continues) open = Math.min(open, this.secrets.index.openTail(bytes));
+      hits = this.secrets.search(bytes);
+      if (piece.continues) open = Math.min(open, this.secrets.openTail(bytes));
     }
     for (const field of fields) this.countOnce(base + field.start, field.kind);
     for (const { pattern, start } of hits) {
@@ -122,7 +122,7 @@ export class BodyMasker {
 
   private maskField({ start, end, kind }: SecretField, base: number): void {
     if (end === start) return;
-    this.write(base + start, new Uint8Array(end - start).fill(MASK.charCodeAt(0)));
+    this.write(base + start, new Uint8Array(end - start).fill(MASK_BYTE));
     this.countOnce(base + start, kind);
   }
 

@@ -9,6 +9,11 @@ export interface Pattern {
   unsplit?: boolean;
 }
 
+export interface Hit<P> {
+  pattern: P;
+  start: number;
+}
+
 function hashAt(bytes: Uint8Array, at: number): number {
   const gram = bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
   return Math.imul(gram, 0x9e3779b1) >>> 16;
@@ -29,8 +34,10 @@ export class PatternIndex<P extends Pattern> {
   private readonly firstBytes = new Uint8Array(256);
   private readonly firstPairs = new Uint8Array(2 ** 16);
   private readonly byFirstPair = new Map<number, P[]>();
+  private readonly byFirstByte = new Map<number, P[]>();
   private readonly alphabet = new Uint8Array(256);
-  private longest = 0;
+  /** The length of the longest pattern that a tail can begin. */
+  longest = 0;
 
   add(pattern: P): void {
     const { bytes } = pattern;
@@ -44,12 +51,13 @@ export class PatternIndex<P extends Pattern> {
     const pair = (bytes[0]! << 8) | bytes[1]!;
     if (!this.firstPairs[pair]) this.byFirstPair.set(pair, []);
     this.byFirstPair.get(pair)!.push(pattern);
+    if (!this.byFirstByte.get(bytes[0]!)?.push(pattern)) this.byFirstByte.set(bytes[0]!, [pattern]);
     this.firstBytes[bytes[0]!] = this.firstPairs[pair] = 1;
     for (const byte of bytes) this.alphabet[byte] = 1;
     this.longest = Math.max(this.longest, bytes.length);
   }
 
-  search(bytes: Uint8Array): { pattern: P; start: number }[] {
+  search(bytes: Uint8Array): Hit<P>[] {
     const hits = [];
     const { occupied } = this;
     for (let at = 0, last = bytes.length - GRAM; at <= last; at += STRIDE) {
@@ -61,6 +69,12 @@ export class PatternIndex<P extends Pattern> {
       }
     }
     return hits;
+  }
+
+  /** The patterns that begin with these bytes and go on. */
+  begunBy(bytes: Uint8Array): P[] {
+    const all = bytes.length > 1 ? this.byFirstPair.get((bytes[0]! << 8) | bytes[1]!) : this.byFirstByte.get(bytes[0]!);
+    return (all ?? []).filter((one) => one.bytes.length > bytes.length && agrees(bytes, 0, one.bytes, bytes.length));
   }
 
   /** Where the longest tail starts that more bytes could complete to a pattern; `end` if there is none. */

@@ -1,8 +1,9 @@
 import { toBytes, toText } from '../bytes';
 import { isSearchable } from './common-values';
 import { FIELD_MARKERS, TEXT_MARKERS, type FieldMarker } from './json-fields';
-import { PatternIndex } from './pattern-index';
+import { PatternIndex, type Hit } from './pattern-index';
 import { spellingsOf, type Spelling } from './spellings';
+import { addWrappedHits, wrappedTail } from './wrapped-base64';
 
 // A tap can meet a new token in every request, so only the latest values learned from traffic are searched for.
 const LEARNED_LIMIT = 512;
@@ -51,9 +52,21 @@ export class SecretSet {
     return this.built;
   }
 
+  search(bytes: Uint8Array): Hit<Spelling | FieldMarker>[] {
+    const hits = this.index.search(bytes);
+    if (!this.isEmpty) addWrappedHits(this.index, bytes, hits);
+    return hits;
+  }
+
+  /** Where the longest tail starts that more bytes could complete to a hit; the length if there is none. */
+  openTail(bytes: Uint8Array): number {
+    const open = this.index.openTail(bytes);
+    return this.isEmpty ? open : Math.min(open, wrappedTail(this.index, bytes));
+  }
+
   /** The secrets that a text holds, in any spelling. */
   foundIn(text: string): string[] {
-    const hits = this.isEmpty ? [] : this.index.search(toBytes(text));
+    const hits = this.isEmpty ? [] : this.search(toBytes(text));
     return [...new Set(hits.flatMap(({ pattern }) => ('mask' in pattern ? [pattern.secret] : [])))];
   }
 
@@ -61,7 +74,7 @@ export class SecretSet {
     if (this.isEmpty) return text;
     const bytes = toBytes(text);
     let changed = false;
-    for (const { pattern, start } of this.index.search(bytes)) {
+    for (const { pattern, start } of this.search(bytes)) {
       if (!('mask' in pattern)) continue;
       bytes.set(pattern.mask, start);
       changed = true;

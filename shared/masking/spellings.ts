@@ -2,6 +2,7 @@ import { toBytes } from '../bytes';
 import { binaryOf } from './binary-of';
 
 export const MASK = '*';
+export const MASK_BYTE = MASK.charCodeAt(0);
 
 /** One way in which a secret can appear on the wire, and what to write in its place. */
 export interface Spelling {

@@ -99,6 +99,22 @@ describe('a known secret', () => {
     );
   });
 
+  test('is masked in base64 that is broken into lines, which stay as they are', () => {
+    const plain = fc.stringMatching(/^[\w.-]{8,150}$/).filter(isSearchable);
+    const lines = fc.tuple(fc.constantFrom(60, 64, 76), fc.constantFrom('\n', '\r\n'));
+    const write = fc.constantFrom(...writers, undefined);
+    fc.assert(
+      fc.property(plain, fc.nat(120), lines, write, cuts, (secret, lead, [width, gap], toJson, at) => {
+        const text = btoa(`${'?'.repeat(lead)}${secret}.`).replace(new RegExp(`.{${width}}`, 'g'), `$&${gap}`);
+        const body = maskBody(setOf(secret), toJson?.(text) ?? text, at);
+        const masked: string = toJson ? JSON.parse(body) : body;
+        expect(masked.replace(/\S/g, 'x')).toBe(text.replace(/\S/g, 'x'));
+        expect(atob(masked)).toMatch(new RegExp(`^\\?{${lead}}[^]\\*{${secret.length - 2}}[^]\\.$`));
+      }),
+      SEEDED,
+    );
+  });
+
   test('leaves other bytes as they were', () => {
     fc.assert(
       fc.property(fc.json(), cuts, (body, at) => {
