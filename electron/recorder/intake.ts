@@ -35,7 +35,8 @@ export interface Progress {
 
 /** The way into a recording: mask, commit, fold. */
 export class Intake {
-  private readonly maskers = new Map<string, FrameMasker>();
+  /** The recordings with open exchanges, and the event with which the first of those began. */
+  private readonly live = new Map<string, { masker: FrameMasker; firstEvent: number }>();
 
   constructor(
     private readonly library: Library,
@@ -45,28 +46,31 @@ export class Intake {
   /** `info` comes with the first segment of a new recording. */
   append(id: string, segment: Uint8Array, info?: RecordingInfo): Progress {
     const { library, secrets } = this;
-    const masker = this.maskers.get(id) ?? createFrameMasker(secrets);
+    const masker = this.live.get(id)?.masker ?? createFrameMasker(secrets);
     const received = unpackSegment(segment);
     const frames = masker.mask(received);
     const recording = info ? library.create(this.maskInfo(info)) : library.get(id);
     if (recording.broken) throw new UserError('This recording could not be stored to its end.', 'storage');
     const { fold } = recording;
+    const firstEvent = this.live.get(id)?.firstEvent ?? fold.timeline.events.length;
     const unchanged = frames.length === received.length && frames.every((frame, i) => frame === received[i]);
     let summary: RecordingSummary;
     try {
       summary = frames.length > 0 ? recording.commit(frames, unchanged ? segment : undefined) : summarize(fold);
+      if (fold.openExchanges.size === 0) recording.maskSpreadSecrets(secrets, firstEvent);
     } catch (error) {
       // Nothing more can be stored, so the end is shown from memory alone until the recording is opened anew.
       const explained = explainStorageError(error, library.home);
       fold.apply(recording.cutFrames({ name: 'StorageError', message: messageOf(explained) }));
       recording.writing = true;
       recording.broken = true;
-      this.maskers.delete(id);
+      this.live.delete(id);
       throw explained;
     }
-    if (fold.openExchanges.size > 0) this.maskers.set(id, masker);
-    else this.maskers.delete(id);
+    if (fold.openExchanges.size > 0) this.live.set(id, { masker, firstEvent });
+    else this.live.delete(id);
     const touched = new Set(frames.map((frame) => fold.exchanges[frame.exchange]!));
+    if (recording.fold !== fold) summary = summarize(recording.fold, recording.pinned);
     return { summary, exchanges: [...touched].map(progressOf) };
   }
 

@@ -1,6 +1,9 @@
 import { NO_BYTES } from '../../shared/bytes';
 import { Fold } from '../../shared/fold/fold';
 import { CUT_FAILURE } from '../../shared/fold/problem';
+import { Amendments } from '../../shared/masking/amendments';
+import type { SecretSet } from '../../shared/masking/secret-set';
+import { SpreadSecrets } from '../../shared/masking/spread-secrets';
 import type { Frame } from '../../shared/recording/frame';
 import { packSegment, unpackSegment } from '../../shared/recording/segment';
 import type { RecordingInfo, RecordingSummary } from '../../shared/recording/views';
@@ -17,8 +20,7 @@ const SUMMARY_INTERVAL = 500;
 
 /** One recording with its fold in memory. Frames are committed before they are folded. */
 export class OpenRecording {
-  readonly fold: Fold;
-  readonly views: RecordingViews;
+  views: RecordingViews;
   pinned = false;
   /** This process has open exchanges in it. */
   writing = false;
@@ -33,11 +35,12 @@ export class OpenRecording {
     /** False until the first frames are committed. */
     private stored: boolean,
   ) {
-    this.fold = new Fold(info, (error) =>
-      store.notify(`A2A Lens failed on part of a recording, which is stored but not shown: ${messageOf(error)}`),
-    );
-    this.views = new RecordingViews(this.fold, { loadSegment: (position) => this.frames(position), decodeBase64 });
+    this.views = this.emptyViews(info);
     this.applyMutes();
+  }
+
+  get fold(): Fold {
+    return this.views.fold;
   }
 
   /** A conformance check answers for every rule, whatever the user would rather not see. */
@@ -86,6 +89,29 @@ export class OpenRecording {
     return summary;
   }
 
+  /** Masks in the store the secrets that only several events together spell. If there is one, the fold is replaced. */
+  maskSpreadSecrets(secrets: SecretSet, fromEvent = 0): void {
+    const { store, fold } = this;
+    const { id } = fold.info;
+    const amendments = new Amendments();
+    new SpreadSecrets(secrets, decodeBase64).read(this.views, amendments, fromEvent);
+    const positions = amendments.segmentsOf(id);
+    if (positions.length === 0) return;
+    store.transaction(() => {
+      for (const position of positions) {
+        const segment = found(store.segments.load(id, position));
+        amendments.apply(id, position, unpackSegment(segment));
+        store.segments.overwrite(id, position, segment);
+      }
+    });
+    this.lastLoaded = undefined;
+    this.views = this.emptyViews(fold.info);
+    this.fold.findings.mute(fold.findings.muted);
+    this.catchUp();
+    this.saveSummary(summarize(this.fold, this.pinned));
+    store.shrink();
+  }
+
   saveSummary(summary: RecordingSummary): void {
     const { store, fold } = this;
     const contextIds = new Set([fold.contextId, fold.task?.contextId].flatMap((id) => id ?? []));
@@ -99,6 +125,13 @@ export class OpenRecording {
       this.lastLoaded = { position, frames };
     }
     return this.lastLoaded.frames;
+  }
+
+  private emptyViews(info: RecordingInfo): RecordingViews {
+    const fold = new Fold(info, (error) =>
+      this.store.notify(`A2A Lens failed on part of a recording, which is stored but not shown: ${messageOf(error)}`),
+    );
+    return new RecordingViews(fold, { loadSegment: (position) => this.frames(position), decodeBase64 });
   }
 
   private isOutdated({ status, state }: RecordingSummary): boolean {

@@ -105,7 +105,9 @@ function connect(path: string): Database {
   const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
   const database = new Connection(path);
   try {
-    database.exec(`${WAIT_WHEN_BUSY}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON`);
+    database.exec(
+      `${WAIT_WHEN_BUSY}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST`,
+    );
     if (versionOf(database, path) < MIGRATIONS.length) migrate(database, path);
     database.prepare('SELECT id FROM recordings LIMIT 1').all();
     if (existsSync(path + SUSPECT)) checkWhole(database, path);

@@ -37,11 +37,7 @@ export class SegmentStore {
   }
 
   load(recording: string, position: number): Uint8Array | undefined {
-    const row = this.queries.one<SegmentRow>(
-      'SELECT frames, file_offset, size FROM segments WHERE recording = ? AND position = ?',
-      recording,
-      position,
-    );
+    const row = this.rowOf(recording, position);
     if (!row) return undefined;
     if (row.frames) return new Uint8Array(row.frames);
     const bytes = new Uint8Array(row.size);
@@ -53,8 +49,28 @@ export class SegmentStore {
     return bytes;
   }
 
+  /** The new segment has the length of the old one. */
+  overwrite(recording: string, position: number, segment: Uint8Array): void {
+    const offset = this.rowOf(recording, position)!.file_offset;
+    if (offset !== null) return this.writeToFile(recording, segment, offset);
+    this.queries.run(
+      'UPDATE segments SET frames = ? WHERE recording = ? AND position = ?',
+      segment,
+      recording,
+      position,
+    );
+  }
+
   removeFile(recording: string): void {
     rmSync(this.pathOf(recording), { force: true });
+  }
+
+  private rowOf(recording: string, position: number): SegmentRow | undefined {
+    return this.queries.one<SegmentRow>(
+      'SELECT frames, file_offset, size FROM segments WHERE recording = ? AND position = ?',
+      recording,
+      position,
+    );
   }
 
   private appendToFile(recording: string, segment: Uint8Array): number {
@@ -64,12 +80,16 @@ export class SegmentStore {
         recording,
       )?.end ?? 0;
     if (offset === 0) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.writeToFile(recording, segment, offset);
+    return offset;
+  }
+
+  private writeToFile(recording: string, segment: Uint8Array, offset: number): void {
     withFile(this.pathOf(recording), constants.O_WRONLY | constants.O_CREAT, (file) => {
       for (let written = 0; written < segment.length;) {
         written += writeSync(file, segment, written, segment.length - written, offset + written);
       }
     });
-    return offset;
   }
 
   private pathOf(recording: string): string {

@@ -66,8 +66,13 @@ export class Store {
       // Documents about a recording have keys that start with its id and a slash, and "0" follows "/".
       this.queries.run(`DELETE FROM documents WHERE kind = 'request' AND key > ? AND key < ?`, `${id}/`, `${id}0`);
     }
-    if (ids.length > 0) shrink(this.queries.database);
+    if (ids.length > 0) this.shrink();
     return ids;
+  }
+
+  /** Leaves no copy of deleted or overwritten rows in the database's log. */
+  shrink(): void {
+    shrink(this.queries.database);
   }
 
   bytesOnDisk(): number {

@@ -23,7 +23,7 @@ class Outgoing {
   constructor({ library, secrets }: JobContext, options: ExportOptions, transfer: Transfer) {
     transfer.done = transfer.total = 0;
     this.redaction = new Redaction(secrets, options);
-    this.recordings = selectFrames(library, options, transfer)
+    this.recordings = selectFrames(library, options, transfer, this.redaction.examine)
       .map((recording) => this.redaction.apply(recording))
       .map(({ info, batches }) => ({ info, batches: this.counted(batches) }));
   }

@@ -132,6 +132,7 @@ async function store(
   if (!recording.isStored) throw new UserError('holds a recording without a single frame.', 'usage');
   if (fold.openExchanges.size > 0) recording.commit(recording.cutFrames(ENDED_EARLY));
   recording.saveSummary(summarize(fold));
+  for (const each of [own, secrets]) recording.maskSpreadSecrets(each);
   allowance.events -= fold.timeline.events.length;
 }
 

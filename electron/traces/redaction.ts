@@ -1,14 +1,18 @@
 import { excerpt, formatCount } from '../../shared/format';
+import { Amendments } from '../../shared/masking/amendments';
 import { isSearchable } from '../../shared/masking/common-values';
 import { SHORTEST_PATTERN } from '../../shared/masking/pattern-index';
 import { SecretSet } from '../../shared/masking/secret-set';
 import { MASK } from '../../shared/masking/spellings';
+import { SpreadSecrets } from '../../shared/masking/spread-secrets';
 import type { Frame } from '../../shared/recording/frame';
 import { createFileRemover, type FileTally } from '../../shared/traces/file-remover';
 import type { RecordingStream, Removal } from '../../shared/traces/trace';
 import { createTraceMasker, maskInfo } from '../../shared/traces/trace-masker';
 import { UserError } from '../../shared/user-error';
+import { decodeBase64 } from '../recorder/open-recording';
 import { asBuffer } from '../system/buffers';
+import type { Amend, Part } from './select-frames';
 
 export interface RedactionOptions {
   /** Text to mask besides the secrets. */
@@ -26,6 +30,7 @@ export class Redaction {
   private readonly extra = new SecretSet();
   private readonly found = new Map<string, Removal>();
   private readonly files: FileTally = { count: 0, bytes: 0 };
+  private bodyCount = 0;
   private extraCount = 0;
 
   constructor(
@@ -47,6 +52,7 @@ export class Redaction {
   /** Complete once all frames have been read. */
   get removed(): Removal[] {
     const removed = [...this.found.values()];
+    if (this.bodyCount > 0) removed.push({ kind: 'body', label: 'Secret in a body', count: this.bodyCount });
     if (!this.extra.isEmpty) removed.push({ kind: 'text', label: 'Text that you chose', count: this.extraCount });
     const { count, bytes } = this.files;
     if (this.options.withoutFiles)
@@ -56,6 +62,27 @@ export class Redaction {
 
   /** For text that was joined from several frames, and so can spell a secret that no frame holds. */
   readonly maskText = (text: string): string => this.extra.maskText(this.secrets.maskText(text));
+
+  /** Finds what is spread over several events, which may lie in several recordings. */
+  readonly examine = (parts: Part[]): Amend => {
+    const [known, chosen] = [new Amendments(), new Amendments()];
+    const [secrets, extra] = [
+      new SpreadSecrets(this.secrets, decodeBase64),
+      new SpreadSecrets(this.extra, decodeBase64),
+    ];
+    for (const { views, exchanges } of parts) {
+      secrets.read(views, known);
+      this.extraCount += extra.read(views, chosen).filter((index) => exchanges?.has(index) ?? true).length;
+    }
+    return (id, segment, frames) => {
+      known.apply(id, segment, frames);
+      if (!chosen.concerns(id, segment)) return;
+      // The masks over the user's own text are no secrets, and are counted already.
+      for (const { bytes } of frames) this.bodyCount += masksIn(bytes);
+      chosen.apply(id, segment, frames);
+      for (const { bytes } of frames) this.bodyCount -= masksIn(bytes);
+    };
+  };
 
   apply({ info, batches }: RecordingStream): RecordingStream {
     return { info: maskInfo(maskInfo(info, this.secrets), this.extra), batches: this.mask(batches) };
@@ -83,18 +110,24 @@ export class Redaction {
       }
     }
     if (meta && 'url' in meta && MASKED_RUNS.test(meta.url)) this.count('url', 'Secret in a URL');
-    const body = asBuffer(bytes);
-    for (const unit of MASK_UNITS) {
-      const run = unit.repeat(MASKED.length / unit.length);
-      for (let at = body.indexOf(run); at >= 0; at = body.indexOf(run, at)) {
-        this.count('body', 'Secret in a body');
-        while (body.toString('latin1', at, at + unit.length) === unit) at += unit.length;
-      }
-    }
+    this.bodyCount += masksIn(bytes);
   }
 
   private count(kind: Removal['kind'], label: string): void {
     if (!this.found.has(label)) this.found.set(label, { kind, label, count: 0 });
     this.found.get(label)!.count++;
   }
+}
+
+function masksIn(bytes: Uint8Array): number {
+  const body = asBuffer(bytes);
+  let count = 0;
+  for (const unit of MASK_UNITS) {
+    const run = unit.repeat(MASKED.length / unit.length);
+    for (let at = body.indexOf(run); at >= 0; at = body.indexOf(run, at)) {
+      count++;
+      while (body.toString('latin1', at, at + unit.length) === unit) at += unit.length;
+    }
+  }
+  return count;
 }

@@ -6,6 +6,7 @@ import type { ExportChoices, RecordingStream, Scope } from '../../shared/traces/
 import { UserError } from '../../shared/user-error';
 import { found } from '../../shared/views/contents';
 import { describeRow } from '../../shared/views/describe-row';
+import type { RecordingViews } from '../../shared/views/recording-views';
 import type { Library } from '../recorder/library';
 import type { Transfer } from './transfer';
 
@@ -19,40 +20,59 @@ export interface Selection {
 }
 
 /** Some exchanges of one stored recording, as far as it had come when they were chosen. */
-interface Part {
+export interface Part {
+  views: RecordingViews;
   fold: Fold;
   segments: number;
   exchanges?: Set<number>;
 }
 
-export function selectFrames(library: Library, selection: Selection, transfer: Transfer): RecordingStream[] {
+/** Masks in place the chosen frames of one stored segment. */
+export type Amend = (recordingId: string, segment: number, frames: Frame[]) => void;
+/** Looks through the parts, in order of time, for what no single frame shows. */
+type Examine = (parts: Part[]) => Amend;
+
+export function selectFrames(
+  library: Library,
+  selection: Selection,
+  transfer: Transfer,
+  examine: Examine,
+): RecordingStream[] {
   if (selection.recordingIds.length === 0) throw new UserError('There is no recording to export.', 'usage');
   return selection.recordingIds.map((id) => {
-    const { fold } = library.get(id);
-    const parts = partsOf(library, fold, selection);
+    const { fold, views } = library.get(id);
+    const parts = partsOf(library, views, selection);
     const startedAt = Math.floor(Math.min(...parts.map(startOf)));
     const { agent, agentName, title, card } = fold.info;
     for (const part of parts) transfer.total += part.fold.bytes;
-    return { info: { agent, agentName, startedAt, title, card }, batches: merge(library, parts, startedAt, transfer) };
+    const amend = examine(parts.toSorted((a, b) => startOf(a) - startOf(b)));
+    const batches = merge(library, parts, amend, startedAt, transfer);
+    return { info: { agent, agentName, startedAt, title, card }, batches };
   });
 }
 
-function partsOf(library: Library, fold: Fold, { scope = 'recording', exchange }: Selection): Part[] {
-  const part = (of: Fold, exchanges?: Set<number>): Part => ({ fold: of, segments: of.segments, exchanges });
+function partsOf(library: Library, views: RecordingViews, { scope = 'recording', exchange }: Selection): Part[] {
+  const { fold } = views;
+  const part = (of: RecordingViews, exchanges?: Set<number>): Part => ({
+    views: of,
+    fold: of.fold,
+    segments: of.fold.segments,
+    exchanges,
+  });
   const groups = scope === 'recording' ? [] : requestGroupsOf(fold);
-  if (groups.length === 0) return [part(fold)];
+  if (groups.length === 0) return [part(views)];
   const chosen =
     exchange === undefined
       ? groups.at(-1)!
       : found(groups.find((group) => group.exchanges.some(({ index }) => index === exchange)));
   const taskId = (exchange === undefined ? fold.task?.id : undefined) ?? chosen.taskId;
-  if (scope === 'request' || (scope === 'task' && taskId === undefined)) return [part(fold, exchangesIn([chosen]))];
+  if (scope === 'request' || (scope === 'task' && taskId === undefined)) return [part(views, exchangesIn([chosen]))];
 
   const ids = idsInContext(library, fold, fold.tasks.get(taskId ?? '')?.contextId);
-  const folds = ids.map((id) => library.get(id).fold);
-  if (scope === 'conversation') return folds.map((each) => part(each));
-  return folds
-    .map((each) => part(each, exchangesIn(requestGroupsOf(each).filter((group) => group.taskId === taskId))))
+  const all = ids.map((id) => library.get(id).views);
+  if (scope === 'conversation') return all.map((each) => part(each));
+  return all
+    .map((each) => part(each, exchangesIn(requestGroupsOf(each.fold).filter((group) => group.taskId === taskId))))
     .filter(({ exchanges }) => exchanges!.size > 0);
 }
 
@@ -82,7 +102,13 @@ function startOf({ fold, exchanges }: Part): number {
 }
 
 /** The parts as one recording: in order of time, with exchanges numbered from 0. */
-async function* merge(library: Library, parts: Part[], startedAt: number, transfer: Transfer): AsyncGenerator<Frame[]> {
+async function* merge(
+  library: Library,
+  parts: Part[],
+  amend: Amend,
+  startedAt: number,
+  transfer: Transfer,
+): AsyncGenerator<Frame[]> {
   let cursors = parts.map((part) => ({
     ...part,
     offset: part.fold.info.startedAt - startedAt,
@@ -98,8 +124,10 @@ async function* merge(library: Library, parts: Part[], startedAt: number, transf
   for (;;) {
     for (const cursor of cursors) {
       while (cursor.at === cursor.frames.length && cursor.position < cursor.segments) {
-        const frames = unpackSegment(found(library.store.segments.load(cursor.fold.info.id, cursor.position++)));
+        const { id } = cursor.fold.info;
+        const frames = unpackSegment(found(library.store.segments.load(id, cursor.position)));
         cursor.frames = frames.filter(({ exchange }) => cursor.exchanges?.has(exchange) ?? true);
+        amend(id, cursor.position++, cursor.frames);
         cursor.at = 0;
         await transfer.advance(frames.reduce((sum, { bytes }) => sum + bytes.length, 0));
       }

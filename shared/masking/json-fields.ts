@@ -71,7 +71,7 @@ function valueStart(bytes: Uint8Array, afterName: number, opener: string): numbe
   return gap[1] && following[gap[0].length] === opener ? afterName + gap[0].length + 1 : NO_FIELD;
 }
 
-function unescaped(bytes: Uint8Array): string {
+export function unescaped(bytes: Uint8Array): string {
   try {
     return JSON.parse(`"${toText(bytes)}"`) as string;
   } catch {

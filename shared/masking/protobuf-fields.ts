@@ -20,22 +20,30 @@ function delimited(bytes: Uint8Array, at: number): Span {
   return { start: length.end, end: length.end + length.value };
 }
 
-/** The length-delimited values at a path of field numbers. A generated decoder would not tell their positions. */
-export function spansAt(bytes: Uint8Array, path: Path, within: Span = { start: 0, end: bytes.length }): Span[] {
-  if (path.length === 0) return [within];
-  const spans: Span[] = [];
+/** The length-delimited fields of a message. A generated decoder would not tell their positions. */
+export function delimitedFields(bytes: Uint8Array, within: Span): (Span & { number: number })[] {
+  const fields = [];
   for (let at = within.start; at < within.end;) {
     const tag = varint(bytes, at);
     const type = tag.value % 8;
     if (type === 2) {
-      const span = delimited(bytes, tag.end);
-      if (span.end > within.end) break;
-      if (Math.floor(tag.value / 8) === path[0])
-        for (const inner of spansAt(bytes, path.slice(1), span)) spans.push(inner);
-      at = span.end;
+      const { start, end } = delimited(bytes, tag.end);
+      if (end > within.end) break;
+      fields.push({ start, end, number: Math.floor(tag.value / 8) });
+      at = end;
     } else if (type === 0) at = varint(bytes, tag.end).end;
     else if (type === 1 || type === 5) at = tag.end + (type === 1 ? 8 : 4);
     else break;
+  }
+  return fields;
+}
+
+/** The length-delimited values at a path of field numbers. */
+export function spansAt(bytes: Uint8Array, path: Path, within: Span = { start: 0, end: bytes.length }): Span[] {
+  if (path.length === 0) return [within];
+  const spans: Span[] = [];
+  for (const field of delimitedFields(bytes, within)) {
+    if (field.number === path[0]) for (const inner of spansAt(bytes, path.slice(1), field)) spans.push(inner);
   }
   return spans;
 }
@@ -96,7 +104,7 @@ export function streamedTexts(bytes: Uint8Array, artifactText: Path): Span[] {
 export function fieldsAt(bytes: Uint8Array, paths: Path[], kind: MaskKind, within?: Span): SecretField[] {
   return paths
     .flatMap((path) => spansAt(bytes, path, within))
-    .map((span) => ({ ...span, kind, value: toText(bytes.subarray(span.start, span.end)) }));
+    .map(({ start, end }) => ({ start, end, kind, value: toText(bytes.subarray(start, end)) }));
 }
 
 /** The string in the google.protobuf.Value whose length stands at `at`. */

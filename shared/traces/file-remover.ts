@@ -1,5 +1,6 @@
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { concatBytes, NO_BYTES, toText } from '../bytes';
+import { FILE_KEYS } from '../masking/part-spans';
 import { dialectOf } from '../protocol/dialects';
 import { grpcRouteOf } from '../protocol/operations';
 import { shapeOf, type Shape } from '../protocol/schema/shapes';
@@ -12,7 +13,6 @@ export interface FileTally {
 
 type Remove = (bytes: Uint8Array) => Uint8Array;
 
-const FILE_KEYS = new Set(['raw', 'bytes', 'fileWithBytes', 'file_with_bytes']);
 /** What stands under these is the sender's own JSON, whatever its keys are called. */
 const FREE_KEYS = new Set(['data', 'metadata']);
 const LONGEST_KEY = 16;
