@@ -26,6 +26,13 @@ export function checkRequest(
       '/id',
     );
   }
+  if (binding === 'jsonrpc' && isJsonObject(json) && json.jsonrpc !== '2.0') {
+    report(
+      'client/jsonrpc-version',
+      `The request's "jsonrpc" is ${described(json.jsonrpc)}; it must be "2.0".`,
+      '/jsonrpc',
+    );
+  }
   if (!request.operation) return;
   const fault = versionFault(request, stated);
   if (fault) report('client/version-header', fault);

@@ -95,7 +95,7 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
   function checkEnvelope({ jsonrpc, id, result, error }: JsonObject, hasError: boolean): void {
     if (jsonrpc !== '2.0') {
       report('jsonrpc/bad-envelope', `"jsonrpc" is ${described(jsonrpc)}; it must be "2.0".`, '/jsonrpc');
-    } else if ((result === undefined) === (error === undefined)) {
+    } else if (result === undefined ? !hasError : error !== undefined) {
       const found = result === undefined ? 'neither "result" nor "error"' : 'both "result" and "error"';
       report('jsonrpc/bad-envelope', `${subject} has ${found}; it must have exactly one.`, '');
     }

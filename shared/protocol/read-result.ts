@@ -23,7 +23,12 @@ export function readResult(
   report: Report,
 ): Reply {
   const { returns } = OPERATION_INFO[operation];
-  if (returns === 'nothing') return { dialect, pointer, result: {} };
+  if (returns === 'nothing') {
+    if (dialect === '0.3-jsonrpc' && json !== undefined && json !== null) {
+      report('data/wrong-type', `The result of ${operation} is ${described(json)}; it must be null.`, pointer);
+    }
+    return { dialect, pointer, result: {} };
+  }
   if (returns === 'configs' && (Array.isArray(json) || isJsonObject(json)))
     return readConfigs(json, pointer, dialect, report);
   if (returns === 'tasks' && Array.isArray(json)) {
@@ -106,8 +111,10 @@ function readConfigs(json: Json[] | JsonObject, pointer: string, dialect: Dialec
     report('data/wrong-type', `The result is ${described(json)}; it must be ${wanted}.`, pointer);
   }
   const [items, at] = Array.isArray(json) ? [json, pointer] : [json.configs, `${pointer}/configs`];
-  const configs = (Array.isArray(items) ? items : []).flatMap((item, index) =>
-    isJsonObject(item) ? [readConfig(item, `${at}/${index}`, dialect, report).result] : [],
-  );
+  const configs = (Array.isArray(items) ? items : []).flatMap((item, index) => {
+    if (isJsonObject(item)) return [readConfig(item, `${at}/${index}`, dialect, report).result];
+    report('data/wrong-type', `A config is ${described(item)}; it must be an object.`, `${at}/${index}`);
+    return [];
+  });
   return { dialect, pointer, result: { configs } };
 }

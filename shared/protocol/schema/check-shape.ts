@@ -66,7 +66,7 @@ class Walk {
         seen |= field.bit;
         read = this.member(member, field, shape, key);
         if (read === member && field.name === key) continue;
-      }
+      } else if (field !== 'drop' && member === null) this.nullMember(field, shape, key);
       if (result === value) result = { ...value };
       if (field === 'drop' || read === undefined || field.name !== key) delete result[key];
       if (field !== 'drop' && read !== undefined) result[field.name] = read;
@@ -228,6 +228,12 @@ class Walk {
     this.fault('data/unknown-field', `${shape.name} has ${quoted(key)}, which is not in the schema.${hint}`, key);
     // In 0.3 a stray key may be a 1.0 name, which must not reach the model unchecked.
     return shape.dialect === '1.0' || shape.name === 'DataPart' || shape.name.startsWith('Agent') ? 'keep' : 'drop';
+  }
+
+  /** A required member or a part's content that is null is reported as missing. */
+  private nullMember({ required, oneof }: Field, { dialect }: Shape, key: string): void {
+    if (dialect !== '0.3-jsonrpc' || required || oneof) return;
+    this.habit('data/null-member', 'An optional member is null, where it should be left out.', key);
   }
 
   private missingMembers(shape: Shape, seen: number): void {

@@ -21,6 +21,11 @@ export const CLIENT_RULES = {
     why: 'The request may reach another agent behind the same address, or none.',
     fix: "Repeat the interface's tenant in every request.",
   }),
+  'client/jsonrpc-version': passive('error', 'both', '§9.3; 0.3§6.11.1', {
+    title: 'Not a JSON-RPC 2.0 request',
+    why: 'Agents refuse it as an invalid request before they look at its method.',
+    fix: 'Send "jsonrpc": "2.0" in every request.',
+  }),
   'client/request-id': passive('warning', 'both', '§9.3; 0.3§6.11.1', {
     title: 'Unusable request id',
     why: 'Without an id the request is a notification, which gets no reply. A fraction may not come back exactly.',

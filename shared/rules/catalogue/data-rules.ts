@@ -41,6 +41,11 @@ export const DATA_RULES = {
     why: '0.3 clients tell tasks, messages, events and parts apart by "kind".',
     fix: 'Set "kind" on each of them. Serializers that leave out default values tend to drop it.',
   }),
+  'data/null-member': passive('warning', '0.3', '0.3§6', {
+    title: 'Null for an absent member',
+    why: "0.3's JSON Schema allows no null there, so clients that validate against it reject the whole object.",
+    fix: 'Leave the member out: exclude_none=True in Pydantic, omitempty in Go.',
+  }),
   'data/legacy-member': passive('warning', '1.0', '§A.2.1', {
     title: 'Member left over from 0.3',
     why: "Strict 1.0 parsers, such as the Python SDK's, reject members that they do not know.",

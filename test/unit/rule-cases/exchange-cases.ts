@@ -52,6 +52,7 @@ export const EXCHANGE_CASES: Record<string, (fault: boolean) => Script> = {
     s()
       .call('GetTask', fault ? { headers: [] } : {})
       .result(done().task),
+  'client/jsonrpc-version': (fault) => written({ jsonrpc: fault ? undefined : '2.0' }),
   'client/request-id': (fault) => written({ id: fault ? 1.5 : 'one' }),
   'client/service-parameter': (fault) =>
     written({ method: 'CancelTask', params: { id: 't', metadata: { [fault ? 'A2A-Extensions' : 'note']: 'x' } } }),
