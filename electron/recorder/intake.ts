@@ -57,7 +57,10 @@ export class Intake {
     let summary: RecordingSummary;
     try {
       summary = frames.length > 0 ? recording.commit(frames, unchanged ? segment : undefined) : summarize(fold);
-      if (fold.openExchanges.size === 0) recording.maskSpreadSecrets(secrets, firstEvent);
+      if (fold.openExchanges.size === 0 && recording.maskSpreadSecrets(secrets, firstEvent)) {
+        library.store.shrink();
+        summary = summarize(recording.fold, recording.pinned);
+      }
     } catch (error) {
       // Nothing more can be stored, so the end is shown from memory alone until the recording is opened anew.
       const explained = explainStorageError(error, library.home);
@@ -70,7 +73,6 @@ export class Intake {
     if (fold.openExchanges.size > 0) this.live.set(id, { masker, firstEvent });
     else this.live.delete(id);
     const touched = new Set(frames.map((frame) => fold.exchanges[frame.exchange]!));
-    if (recording.fold !== fold) summary = summarize(recording.fold, recording.pinned);
     return { summary, exchanges: [...touched].map(progressOf) };
   }
 

@@ -27,7 +27,7 @@ export class OpenRecording {
   /** Storing failed, and the fold is ahead of the store. */
   broken = false;
   private saved: { at: number; summary?: RecordingSummary } = { at: 0 };
-  private lastLoaded: { position: number; frames: Frame[] } | undefined;
+  private lastLoaded: { position: number; frames: readonly Frame[] } | undefined;
 
   constructor(
     private readonly store: Store,
@@ -82,6 +82,7 @@ export class OpenRecording {
       store.segments.add(id, fold.segments, packed);
     });
     this.stored = true;
+    this.lastLoaded = { position: fold.segments, frames };
     fold.apply(frames.map(quickToSearch));
     const summary = summarize(fold, this.pinned);
     if (!this.writing || this.isOutdated(summary)) this.saveSummary(summary);
@@ -89,14 +90,17 @@ export class OpenRecording {
     return summary;
   }
 
-  /** Masks in the store the secrets that only several events together spell. If there is one, the fold is replaced. */
-  maskSpreadSecrets(secrets: SecretSet, fromEvent = 0): void {
+  /**
+   * Masks in the store the secrets that only several events together spell. Returns whether there was one, in which
+   * case the fold has been replaced and the database's log still holds the pieces.
+   */
+  maskSpreadSecrets(secrets: SecretSet, fromEvent = 0): boolean {
     const { store, fold } = this;
     const { id } = fold.info;
     const amendments = new Amendments();
     new SpreadSecrets(secrets, decodeBase64).read(this.views, amendments, fromEvent);
     const positions = amendments.segmentsOf(id);
-    if (positions.length === 0) return;
+    if (positions.length === 0) return false;
     store.transaction(() => {
       for (const position of positions) {
         const segment = found(store.segments.load(id, position));
@@ -109,7 +113,7 @@ export class OpenRecording {
     this.fold.findings.mute(fold.findings.muted);
     this.catchUp();
     this.saveSummary(summarize(this.fold, this.pinned));
-    store.shrink();
+    return true;
   }
 
   saveSummary(summary: RecordingSummary): void {
@@ -119,7 +123,7 @@ export class OpenRecording {
     this.saved = { at: performance.now(), summary };
   }
 
-  frames(position: number): Frame[] {
+  frames(position: number): readonly Frame[] {
     if (this.lastLoaded?.position !== position) {
       const frames = unpackSegment(found(this.store.segments.load(this.fold.info.id, position)));
       this.lastLoaded = { position, frames };

@@ -53,6 +53,7 @@ export function openDatabase(home: string, notify: (message: string) => void): D
 
 /** libsql's own wrapper hides the cause when SQLite has already rolled back, as it does on a full disk. */
 export function inTransaction<Result>(database: Database, work: () => Result): Result {
+  if (database.inTransaction) return work();
   database.exec('BEGIN IMMEDIATE');
   try {
     const result = work();

@@ -16,16 +16,22 @@ export type ExportOptions = Selection & RedactionOptions;
 /** The chosen frames, masked. Every format is made from these alone, so none can show what another hides. */
 class Outgoing {
   readonly recordings: RecordingStream[];
-  readonly redaction: Redaction;
   private exchanges = 0;
   private bytes = 0;
 
-  constructor({ library, secrets }: JobContext, options: ExportOptions, transfer: Transfer) {
-    transfer.done = transfer.total = 0;
-    this.redaction = new Redaction(secrets, options);
-    this.recordings = selectFrames(library, options, transfer, this.redaction.examine)
-      .map((recording) => this.redaction.apply(recording))
+  private constructor(
+    readonly redaction: Redaction,
+    chosen: RecordingStream[],
+  ) {
+    this.recordings = chosen
+      .map((recording) => redaction.apply(recording))
       .map(({ info, batches }) => ({ info, batches: this.counted(batches) }));
+  }
+
+  static async of({ library, secrets }: JobContext, options: ExportOptions, transfer: Transfer): Promise<Outgoing> {
+    transfer.done = transfer.total = 0;
+    const redaction = new Redaction(secrets, options);
+    return new Outgoing(redaction, await selectFrames(library, options, transfer, redaction.examine));
   }
 
   get result(): Exported {
@@ -50,7 +56,7 @@ export async function previewExport(
   options: ExportOptions,
   transfer: Transfer,
 ): Promise<Exported> {
-  const outgoing = new Outgoing(context, options, transfer);
+  const outgoing = await Outgoing.of(context, options, transfer);
   for (const { batches } of outgoing.recordings) for await (const _frames of batches);
   return outgoing.result;
 }
@@ -61,14 +67,14 @@ export function exportFile(
   transfer: Transfer,
 ): Promise<Exported> {
   return writeAtomically(path, async (draft) => {
-    let outgoing = new Outgoing(context, options, transfer);
+    let outgoing = await Outgoing.of(context, options, transfer);
     if (format !== 'a2atrace') {
       await writeFile(draft, paced(textOf(outgoing, format), transfer));
       return outgoing.result;
     }
     const { writeTrace, COMPACT, LOOSE } = await import('./write-trace');
     if (!(await writeTrace(draft, outgoing.recordings, () => outgoing.result.removed, COMPACT))) {
-      outgoing = new Outgoing(context, options, transfer);
+      outgoing = await Outgoing.of(context, options, transfer);
       await writeTrace(draft, outgoing.recordings, () => outgoing.result.removed, LOOSE);
     }
     return outgoing.result;
@@ -77,7 +83,7 @@ export function exportFile(
 
 export async function bugReportOn(context: JobContext, options: ExportOptions, transfer: Transfer): Promise<string> {
   let report = '';
-  for await (const text of textOf(new Outgoing(context, options, transfer), 'md')) report += text;
+  for await (const text of textOf(await Outgoing.of(context, options, transfer), 'md')) report += text;
   return report;
 }
 

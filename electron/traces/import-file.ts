@@ -20,9 +20,16 @@ import type { Transfer } from './transfer';
 
 const SEGMENT_BYTES = 512 * 1024;
 const FRAME_OVERHEAD = 64;
+const RECORDING_OVERHEAD = 4096;
 /** An import stays out of history until it is whole. What a crash leaves of one is purged after this long. */
 const HIDDEN_MILLISECONDS = 3_600_000;
 const ENDED_EARLY = { ...CUT_FAILURE, message: 'The trace ends here: it was saved while this call was still open.' };
+
+/** What is left of a recording after its full segments. The rests of many small ones share a transaction. */
+interface Rest {
+  size: number;
+  store(): void;
+}
 
 /** Stores all of a trace or HAR file, or nothing. A file that was opened before gives the same recordings. */
 export async function importFile(
@@ -46,10 +53,17 @@ export async function importFile(
     // What a file calls a secret is masked in that file alone, so that it cannot blank out the user's own traffic.
     const own = file.secrets ?? new SecretSet();
     const allowance = { events: TRACE_LIMITS.events };
+    const rests: Rest[] = [];
+    const storeRests = (): void => library.store.transaction(() => rests.splice(0).forEach((rest) => rest.store()));
     for (const recording of file.recordings) {
       recordingIds.push(randomUUID());
-      await store(context, recordingIds.at(-1)!, recording, own, allowance, transfer);
+      rests.push(await store(context, recordingIds.at(-1)!, recording, own, allowance, transfer));
+      if (rests.reduce((sum, { size }) => sum + size + RECORDING_OVERHEAD, 0) < SEGMENT_BYTES) continue;
+      storeRests();
+      await transfer.advance(0);
     }
+    storeRests();
+    library.store.shrink();
     history.setRemoved(recordingIds, null);
     library.store.putDocument('opened-file', hash, JSON.stringify(recordingIds));
     return { ...file.about, recordingIds };
@@ -100,7 +114,7 @@ async function store(
   own: SecretSet,
   allowance: { events: number },
   transfer: Transfer,
-): Promise<void> {
+): Promise<Rest> {
   const recording = library.create({ ...maskInfo(maskInfo(info, own), secrets), id, kind: 'trace' });
   const { fold } = recording;
   const [ownMasker, usersMasker] = [createTraceMasker(own), createTraceMasker(secrets)];
@@ -128,12 +142,15 @@ async function store(
       await transfer.advance(0);
     }
   }
-  commit(true);
-  if (!recording.isStored) throw new UserError('holds a recording without a single frame.', 'usage');
-  if (fold.openExchanges.size > 0) recording.commit(recording.cutFrames(ENDED_EARLY));
-  recording.saveSummary(summarize(fold));
-  for (const each of [own, secrets]) recording.maskSpreadSecrets(each);
-  allowance.events -= fold.timeline.events.length;
+  function storeRest(): void {
+    commit(true);
+    if (!recording.isStored) throw new UserError('holds a recording without a single frame.', 'usage');
+    if (fold.openExchanges.size > 0) recording.commit(recording.cutFrames(ENDED_EARLY));
+    recording.saveSummary(summarize(fold));
+    for (const each of [own, secrets]) recording.maskSpreadSecrets(each);
+    allowance.events -= fold.timeline.events.length;
+  }
+  return { size, store: storeRest };
 }
 
 /** A HAR file gives a whole stream as one chunk, which would hold up the recorder while it is folded. */

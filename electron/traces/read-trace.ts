@@ -7,7 +7,7 @@ import { FrameChecker } from '../../shared/traces/frame-checker';
 import { TRACE_LIMITS } from '../../shared/traces/limits';
 import { readManifest } from '../../shared/traces/read-manifest';
 import { damaged, parsed, tooLarge } from '../../shared/traces/refusals';
-import { MANIFEST } from '../../shared/traces/trace';
+import { FRAMES, MANIFEST } from '../../shared/traces/trace';
 import { Archive } from './archive';
 import type { OpenedFile } from './opened-file';
 import type { Transfer } from './transfer';
@@ -15,14 +15,20 @@ import type { Transfer } from './transfer';
 const LINE_FEED = 0x0a;
 const SHA_256 = /^[\da-f]{64}$/;
 
+interface Batch {
+  recording: number;
+  frames: Frame[];
+}
+
 export async function readTrace(path: string, transfer: Transfer): Promise<OpenedFile> {
   const archive = await Archive.open(path);
   try {
     const { createdBy, recordings } = readManifest(toText(await archive.read(MANIFEST, TRACE_LIMITS.manifestBytes)));
     transfer.total = archive.size;
+    const batchesOf = byRecording(framesIn(archive, recordings.length, transfer));
     return {
       about: { format: 'a2atrace', createdBy, leftOut: 0 },
-      recordings: recordings.map(({ frames, ...info }) => ({ info, batches: framesIn(archive, frames, transfer) })),
+      recordings: recordings.map((info, index) => ({ info, batches: batchesOf(index) })),
       close: () => archive.close(),
     };
   } catch (error) {
@@ -31,10 +37,21 @@ export async function readTrace(path: string, transfer: Transfer): Promise<Opene
   }
 }
 
-async function* framesIn(archive: Archive, name: string, transfer: Transfer): AsyncGenerator<Frame[]> {
-  const checker = new FrameChecker();
+/** The recordings have to be read in order. */
+function byRecording(batches: AsyncGenerator<Batch, void>): (index: number) => AsyncGenerator<Frame[]> {
+  let next: IteratorResult<Batch, void> | undefined;
+  return async function* (index) {
+    for (next ??= await batches.next(); !next.done && next.value.recording === index; next = await batches.next()) {
+      yield next.value.frames;
+    }
+  };
+}
+
+async function* framesIn(archive: Archive, recordings: number, transfer: Transfer): AsyncGenerator<Batch, void> {
+  let checker = new FrameChecker();
+  let recording = 0;
   let number = 0;
-  const where = (): string => `line ${number} of ${name}`;
+  const where = (): string => `line ${number} of ${FRAMES}`;
 
   async function blobNamed(hash: unknown): Promise<Uint8Array> {
     if (typeof hash !== 'string' || !SHA_256.test(hash)) throw damaged(where(), 'the blob is not named by a hash');
@@ -52,24 +69,30 @@ async function* framesIn(archive: Archive, name: string, transfer: Transfer): As
     return bytes;
   }
 
-  for await (const lines of linesIn(archive.stream(name), name, transfer)) {
+  for await (const lines of linesIn(archive.stream(FRAMES), transfer)) {
     let frames: Frame[] = [];
     for (const text of lines) {
       number++;
       if (text.trim() === '') continue;
       const line = parsed(text, where());
       if (!isJsonObject(line)) throw damaged(where(), 'the frame is not an object');
+      if ((line.recording ?? 0) !== recording) {
+        yield { recording, frames };
+        [checker, frames] = [new FrameChecker(), []];
+        if (line.recording !== ++recording) throw damaged(where(), 'the recordings are not in order');
+        if (recording === recordings) throw damaged(where(), `the recording is not in ${MANIFEST}`);
+      }
       const bytes = line.blob === undefined ? inlineBytes(line.text, line.base64) : await blobNamed(line.blob);
       frames.push(checker.check(line, bytes, where));
       if (line.blob === undefined) continue;
-      yield frames;
+      yield { recording, frames };
       frames = [];
     }
-    yield frames;
+    yield { recording, frames };
   }
 }
 
-async function* linesIn(pieces: AsyncIterable<Buffer>, name: string, transfer: Transfer): AsyncGenerator<string[]> {
+async function* linesIn(pieces: AsyncIterable<Buffer>, transfer: Transfer): AsyncGenerator<string[]> {
   let unfinished: Buffer[] = [];
   let size = 0;
   for await (const piece of pieces) {
@@ -82,7 +105,7 @@ async function* linesIn(pieces: AsyncIterable<Buffer>, name: string, transfer: T
     }
     unfinished.push(piece.subarray(end + 1));
     size += piece.length - end - 1;
-    if (size > TRACE_LIMITS.lineBytes) throw tooLarge(`a line of ${name} goes`, formatBytes(TRACE_LIMITS.lineBytes));
+    if (size > TRACE_LIMITS.lineBytes) throw tooLarge(`a line of ${FRAMES} goes`, formatBytes(TRACE_LIMITS.lineBytes));
   }
   yield [toText(Buffer.concat(unfinished))];
 }

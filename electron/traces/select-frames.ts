@@ -1,6 +1,8 @@
 import type { Fold } from '../../shared/fold/fold';
+import { formatCount } from '../../shared/format';
 import type { Frame } from '../../shared/recording/frame';
 import { unpackSegment } from '../../shared/recording/segment';
+import { TRACE_LIMITS } from '../../shared/traces/limits';
 import { exchangesIn, requestGroupsOf } from '../../shared/traces/select-exchanges';
 import type { ExportChoices, RecordingStream, Scope } from '../../shared/traces/trace';
 import { UserError } from '../../shared/user-error';
@@ -32,14 +34,18 @@ export type Amend = (recordingId: string, segment: number, frames: Frame[]) => v
 /** Looks through the parts, in order of time, for what no single frame shows. */
 type Examine = (parts: Part[]) => Amend;
 
-export function selectFrames(
+export async function selectFrames(
   library: Library,
   selection: Selection,
   transfer: Transfer,
   examine: Examine,
-): RecordingStream[] {
+): Promise<RecordingStream[]> {
   if (selection.recordingIds.length === 0) throw new UserError('There is no recording to export.', 'usage');
-  return selection.recordingIds.map((id) => {
+  if (selection.recordingIds.length > TRACE_LIMITS.recordings) {
+    throw new UserError(`One file takes at most ${formatCount(TRACE_LIMITS.recordings, 'recording')}.`, 'usage');
+  }
+  const recordings: RecordingStream[] = [];
+  for (const id of selection.recordingIds) {
     const { fold, views } = library.get(id);
     const parts = partsOf(library, views, selection);
     const startedAt = Math.floor(Math.min(...parts.map(startOf)));
@@ -47,8 +53,10 @@ export function selectFrames(
     for (const part of parts) transfer.total += part.fold.bytes;
     const amend = examine(parts.toSorted((a, b) => startOf(a) - startOf(b)));
     const batches = merge(library, parts, amend, startedAt, transfer);
-    return { info: { agent, agentName, startedAt, title, card }, batches };
-  });
+    recordings.push({ info: { agent, agentName, startedAt, title, card }, batches });
+    await transfer.advance(0);
+  }
+  return recordings;
 }
 
 function partsOf(library: Library, views: RecordingViews, { scope = 'recording', exchange }: Selection): Part[] {

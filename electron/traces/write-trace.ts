@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import type { Frame } from '../../shared/recording/frame';
 import { unpackingAllowance } from '../../shared/traces/limits';
 import {
+  FRAMES,
   MANIFEST,
   TRACE_FORMAT,
   TRACE_VERSION,
@@ -65,34 +65,31 @@ export async function writeTrace(
     return hash;
   }
 
-  async function* linesOf(batches: AsyncIterable<Frame[]>): AsyncGenerator<string> {
-    for await (const frames of batches) {
-      let lines = '';
-      for (const { time, exchange, kind, meta, bytes } of frames) {
-        const body = asBuffer(bytes);
-        const line: Record<string, unknown> = { time, exchange, kind, ...meta };
-        if (body.length > packing.inlineBytes) line.blob = await blobOf(body);
-        else if (kind === 'message' || !isUtf8(body)) line.base64 = body.toString('base64');
-        else if (body.length > 0) line.text = body.toString();
-        lines += `${JSON.stringify(line)}\n`;
+  async function* linesOf(): AsyncGenerator<string> {
+    for (const [index, { batches }] of recordings.entries()) {
+      for await (const frames of batches) {
+        let lines = '';
+        for (const { time, exchange, kind, meta, bytes } of frames) {
+          const body = asBuffer(bytes);
+          const line: Record<string, unknown> = { recording: index || undefined, time, exchange, kind, ...meta };
+          if (body.length > packing.inlineBytes) line.blob = await blobOf(body);
+          else if (kind === 'message' || !isUtf8(body)) line.base64 = body.toString('base64');
+          else if (body.length > 0) line.text = body.toString();
+          lines += `${JSON.stringify(line)}\n`;
+        }
+        unpacked += Buffer.byteLength(lines);
+        yield lines;
       }
-      unpacked += Buffer.byteLength(lines);
-      yield lines;
     }
   }
 
   // A zip is written one entry at a time, so the lines wait in a file while their blobs go first.
   const folder = await mkdtemp(join(tmpdir(), 'a2a-lens-'));
   try {
-    const listed: Manifest['recordings'] = [];
-    for (const { info, batches } of recordings) {
-      const frames = listed.length === 0 ? 'frames.jsonl' : `frames-${listed.length + 1}.jsonl`;
-      await writeFile(join(folder, frames), linesOf(batches));
-      await add(frames, () => createReadStream(join(folder, frames), { highWaterMark: 2 ** 20 }));
-      listed.push({ frames, ...info, startedAt: new Date(info.startedAt).toISOString() });
-    }
+    await pipeline(linesOf(), createWriteStream(join(folder, FRAMES), { highWaterMark: 2 ** 20 }));
+    await add(FRAMES, () => createReadStream(join(folder, FRAMES), { highWaterMark: 2 ** 20 }));
     const about = { format: TRACE_FORMAT, formatVersion: TRACE_VERSION, createdBy: CREATOR } as const;
-    const manifest: Manifest = { ...about, removed: removed(), recordings: listed };
+    const manifest: Manifest = { ...about, removed: removed(), recordings: listed(recordings) };
     const text = Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
     await add(MANIFEST, () => Readable.from([text]));
     zip.end();
@@ -103,4 +100,13 @@ export async function writeTrace(
     await written.catch(() => {});
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+function listed(recordings: readonly RecordingStream[]): Manifest['recordings'] {
+  const firstWith = new Map<string, number>();
+  return recordings.map(({ info: { card, ...info } }, index) => {
+    const first = card === undefined ? undefined : firstWith.get(card);
+    if (card !== undefined && first === undefined) firstWith.set(card, index);
+    return { ...info, startedAt: new Date(info.startedAt).toISOString(), card: first ?? card };
+  });
 }

@@ -4,7 +4,7 @@ import { DECOMPRESSION_LIMIT, MAX_EVENT_BYTES } from '../limits';
 export const TRACE_LIMITS = {
   unpackedBytes: 8e9,
   entries: 200_000,
-  recordings: 10_000,
+  recordings: 100_000,
   events: 3_000_000,
   manifestBytes: 64e6,
   lineBytes: 16e6,

@@ -23,12 +23,12 @@ const manifest = z.object({
   formatVersion: z.literal(TRACE_VERSION),
   createdBy: z.object({ name: z.string(), version: z.string() }),
   recordings: z
-    .array(aboutAgent.extend({ startedAt: epochTime, frames: z.string() }))
+    .array(aboutAgent.extend({ startedAt: epochTime, card: z.int().or(aboutAgent.shape.card).optional() }))
     .min(1)
     .max(TRACE_LIMITS.recordings, `there are more than ${formatCount(TRACE_LIMITS.recordings)}`),
 });
 
-export function readManifest(text: string): { createdBy: string; recordings: (TraceInfo & { frames: string })[] } {
+export function readManifest(text: string): { createdBy: string; recordings: TraceInfo[] } {
   const json = parsed(text, MANIFEST);
   if (!isJsonObject(json) || json.format !== TRACE_FORMAT) {
     throw new UserError(`is not a trace: its ${MANIFEST} belongs to some other format.`, 'usage');
@@ -38,8 +38,11 @@ export function readManifest(text: string): { createdBy: string; recordings: (Tr
     throw new UserError(`${versions}. Open it with a newer version of A2A Lens.`, 'usage');
   }
   const { createdBy, recordings } = checked(manifest, json, MANIFEST);
-  if (new Set(recordings.map(({ frames }) => frames)).size < recordings.length) {
-    throw damaged(MANIFEST, 'two recordings name the same frames');
-  }
-  return { createdBy: `${createdBy.name} ${createdBy.version}`, recordings };
+  const withCards = recordings.map(({ card, ...info }) => {
+    if (typeof card !== 'number') return { ...info, card };
+    const shared = recordings[card]?.card;
+    if (typeof shared !== 'string') throw damaged(MANIFEST, `recording ${card} has no card to share`);
+    return { ...info, card: shared };
+  });
+  return { createdBy: `${createdBy.name} ${createdBy.version}`, recordings: withCards };
 }

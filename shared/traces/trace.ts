@@ -4,6 +4,7 @@ import type { RecordingInfo } from '../recording/views';
 export const TRACE_FORMAT = 'a2atrace';
 export const TRACE_VERSION = 1;
 export const MANIFEST = 'manifest.json';
+export const FRAMES = 'frames.jsonl';
 
 export const EXPORT_FORMATS = ['a2atrace', 'md', 'html', 'har'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -32,7 +33,8 @@ export interface Manifest {
   format: typeof TRACE_FORMAT;
   formatVersion: number;
   createdBy: { name: string; version: string };
-  recordings: (Omit<TraceInfo, 'startedAt'> & { startedAt: string; frames: string })[];
+  /** A card that is a number is that of the recording at this index. */
+  recordings: (Omit<TraceInfo, 'startedAt' | 'card'> & { startedAt: string; card?: string | number })[];
   removed: Removal[];
 }
 

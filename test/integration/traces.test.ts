@@ -155,6 +155,23 @@ test('a large body is a blob named by its hash, and is stored once', async () =>
   expect(Object.keys(files).sort()).toEqual([`blobs/${blobs[0]}`, 'frames.jsonl', 'manifest.json']);
 });
 
+test('many recordings share one file of frames, and each card is written once', async () => {
+  const core = testCore();
+  const cards = Array.from({ length: 300 }, (_, index) => (index % 3 ? `{"name":"Agent ${index % 3}"}` : undefined));
+  const recordingIds = [];
+  for (const [index, card] of cards.entries()) {
+    recordingIds.push(await stored(core, new Script().stream(chunk(`reply ${index}`)).frames, { card }));
+  }
+  const { path } = await exported(core, '', { recordingIds });
+  const files = await unzip(path);
+  expect(Object.keys(files)).toEqual(['frames.jsonl', 'manifest.json']);
+  expect(String(files['manifest.json']).match(/Agent \d/g)).toEqual(['Agent 1', 'Agent 2']);
+  for (const [index, id] of (await opened(core, path)).recordingIds.entries()) {
+    expect((await core.recorder.info(id)).card).toBe(cards[index]);
+    expect(await core.recorder.outcomeJson(id)).toContain(`"reply ${index}"`);
+  }
+});
+
 test('a trace of traffic that compresses like a zip bomb still opens', async () => {
   const core = testCore();
   const script = new Script();

@@ -57,10 +57,10 @@ describe('a file is refused, and nothing of it kept', () => {
       '“/x/up.txt” leaves the archive',
       async () => replaced(await zipped({ ...files, 'xx/up.txt': '' }), 'xx/up', '/x/up'),
     ],
-    [
-      'it has no ../frames.jsonl',
-      () => withManifest({ recordings: [{ ...manifest.recordings[0], frames: '../frames.jsonl' }] }),
-    ],
+    ['recording 0 has no card to share', () => withManifest({ recordings: [{ ...manifest.recordings[0], card: 0 }] })],
+    ['the recording is not in manifest.json', () => withFrames([...frames, { ...frames[0], recording: 1 }])],
+    ['the recordings are not in order', () => withFrames([{ ...frames[0], recording: 2 }])],
+    ['without a single frame', () => withManifest({ recordings: Array(2).fill(manifest.recordings[0]) })],
     ['not named by a hash', () => withFrames([{ ...frames[0], blob: '../manifest.json' }])],
     ['zip bomb', async () => claimingSize(await zipped({ ...files, padding: zeros }), 4e9)],
     [

@@ -9,19 +9,25 @@ import { nameOnWire, statedVersion, whatIsUnknown } from '../../protocol/misdire
 import type { SendMessageRequest } from '../../protocol/model';
 import { OPERATION_INFO } from '../../protocol/operations';
 import { BINDING_LABELS, type Binding, type CallError, type Endpoint, type Operation } from '../../protocol/wire';
+import { rememberLast } from '../../remember-last';
 import type { WatcherFactory } from '../watcher';
+
+const cardIn = rememberLast((text: string) => readCard(text));
+const endpointsIn = rememberLast(
+  (text: string, address: string) => readAgent({ address, text, cardUrl: httpUrl(address)?.href }).endpoints,
+);
 
 /** What the card promises against what is asked of the agent, and what it does. */
 export const watchCapabilities: WatcherFactory = (report, { info }) => {
   const text = info.card && info.card !== '{}' ? info.card : undefined;
   if (!text) return {};
-  const { capabilities }: Card = readCard(text);
+  const { capabilities }: Card = cardIn(text);
   let endpoints: Endpoint[] | undefined;
   /** The bindings and versions, such as `rest 0.3`, on which the agent has understood a request. */
   const spoken = new Set<string>();
 
   function offeredOn(binding: Binding): Endpoint[] {
-    endpoints ??= readAgent({ address: info.agent, text: text!, cardUrl: httpUrl(info.agent)?.href }).endpoints;
+    endpoints ??= endpointsIn(text!, info.agent);
     return endpoints.filter((each) => each.binding === binding);
   }
 

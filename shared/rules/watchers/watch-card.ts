@@ -1,6 +1,11 @@
 import type { Json } from '../../json/json';
 import { BINDING_LABELS, type Binding } from '../../protocol/wire';
+import { rememberLast } from '../../remember-last';
 import type { WatcherFactory } from '../watcher';
+
+const bindingsIn = rememberLast((card: string) =>
+  readInterfaces(new Located(JSON.parse(card) as Json)).map(({ binding }) => binding),
+);
 import { Located } from '../../card/located';
 import { readInterfaces } from '../../card/read-interfaces';
 
@@ -10,7 +15,7 @@ export const watchCard: WatcherFactory = (report, { info }) => {
   return {
     end({ call, error, replies, task, message, result }) {
       if (!info.card || !call || error || replies === 0 || !(task ?? message ?? result)) return;
-      declared ??= readInterfaces(new Located(JSON.parse(info.card) as Json)).map(({ binding }) => binding);
+      declared ??= bindingsIn(info.card);
       if (declared.length === 0 || declared.includes(call.binding)) return;
       report(
         'card/undeclared-binding',
