@@ -1,4 +1,3 @@
-import { agentOf } from '../../electron/agents/agents';
 import { parseKeys } from '../../electron/agents/card-keys';
 import type { HeldCard } from '../../electron/agents/card-store';
 import type { FetchOptions } from '../../electron/agents/discover-card';
@@ -10,10 +9,10 @@ import type { Core } from '../../electron/engine/core';
 import { timeLimit } from '../../electron/system/time-limit';
 import { typedCallUrl } from '../../shared/card/address';
 import { readRoutes, type Overrides } from '../../shared/card/agent';
-import { comparable, diffCards, unmovedVersion } from '../../shared/card/diff-cards';
+import { compareCards } from '../../shared/card/diff-cards';
 import { Located } from '../../shared/card/located';
 import { overridesToCardOrigin } from '../../shared/card/overrides';
-import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
+import { kindOfDocument } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
 import { parseJson, stringifyJson } from '../../shared/json/json';
 import { headerValue, type Header, type Version } from '../../shared/protocol/wire';
@@ -70,7 +69,7 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
   // A server may give each version its own card, and only the one for 1.0 is held.
   const askedAsLegacy = !(headerValue(fetching.headers ?? [], 'A2A-Version') ?? '1.0').startsWith('1');
   const document = await agents.read(input, { ...fetching, force: fetching.force || askedAsLegacy });
-  if (catalogueItems(parseDocument(document.text, document.address, 'usage'))) {
+  if (kindOfDocument(document.text, document.address, 'usage') === 'catalogue') {
     const entries = listCatalogue(document);
     return options.json ? printJson({ catalogue: entries, findings: [] }) : printCatalogue(entries);
   }
@@ -84,15 +83,15 @@ async function run(core: Core, input: string, options: CardOptions, fetching: Fe
   let view = await inspectCard(core, held, { ...checking, askedAsLegacy });
   let comparison: Comparison | undefined;
   const compare = (title: string, before: string, note?: string): void => {
-    comparison = { title, note, changes: diffCards(...comparable(before, view.agent.card)) };
+    comparison = { title, note, changes: compareCards(before, view.agent.card) };
   };
   if (held.previous && held.previous.changedAt >= startedAt) {
-    compare('Changed since it was last read', held.previous.text, unmovedVersion(held.previous.text, held.text));
+    compare('Changed since it was last read', held.previous.text, held.previous.unmoved);
   }
   if (options.extended) {
     const { fetchExtendedCard } = await import('../../electron/agents/extended-card');
     const { text, recordingId: _, ...report } = await fetchExtendedCard(core, held, { ...fetching, ...checking });
-    view = { ...view, ...report, canonical: report.canonical, agent: agentOf({ ...held, text }) };
+    view = { ...view, ...report, canonical: report.canonical, agent: await agents.agentOf({ ...held, text }) };
     compare('Compared with the public card', held.text);
   }
   if (options.diff !== undefined) {

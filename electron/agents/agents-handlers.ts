@@ -1,21 +1,16 @@
 import type { agentsApi } from '../../shared/api/agents';
 import type { Handlers } from '../../shared/api/method';
 import { typedCallUrl } from '../../shared/card/address';
-import { parseDocument } from '../../shared/card/parse-document';
-import { readCard } from '../../shared/card/read-card';
 import { httpUrl } from '../../shared/hosts';
-import { isJsonObject } from '../../shared/json/json';
 import { essenceOf, headerValue } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { mutedRulesOf, withoutMuted } from '../doctor/muted-rules';
 import type { Core } from '../engine/core';
 import { timeLimit } from '../system/time-limit';
-import { agentOf } from './agents';
 import { fetchKeySet, fetchNamed, isCardOrigin, parseKeys } from './card-keys';
-import type { HeldCard } from './card-store';
+import { cardJobs, type HeldCard } from './card-store';
 import { fetchExtendedCard } from './extended-card';
 import { inspectCard, reportOn, withLegacyCard } from './inspect-card';
-import { listCatalogue } from './list-catalogue';
 import { distrustKey, listTrustedKeys, trustKeys } from './trusted-keys';
 
 /** A server that accepts the connection and never answers must not leave Connect spinning. */
@@ -24,6 +19,7 @@ const patience = (): AbortSignal => timeLimit(30);
 export function handlers(core: Core): Handlers<typeof agentsApi> {
   const { agents } = core;
   const { extended } = agents;
+  const jobs = cardJobs(core);
   const following = new Set<string>();
   const icons = new Map<string, string>();
   const changed = (): void => core.emit('agentsChanged', undefined);
@@ -48,7 +44,7 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
 
   async function followSignIn(address: string): Promise<void> {
     const held = await agents.store.get(address);
-    if (!held || !readCard(held.text).capabilities.extendedAgentCard) return;
+    if (!held || !(await jobs.head(held.text)).capabilities.extendedAgentCard) return;
     // The fetch may itself renew a token, which announces a change of sign-in.
     if (!following.has(address) && (await core.access.isSignedIn(address))) {
       following.add(address);
@@ -69,10 +65,10 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       const held = await refresh(address);
       await agents.store.addToList(held.address);
       changed();
-      return agentOf(held);
+      return agents.agentOf(held);
     },
 
-    list: async () => (await agents.store.listed()).map((held) => agents.callable(held)),
+    list: async () => Promise.all((await agents.store.listed()).map((held) => agents.callable(held))),
 
     async remove({ address }) {
       await agents.remove(address);
@@ -84,7 +80,7 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       const held = await agents.held(address);
       const muted = await mutedRulesOf(core, held.address);
       const view = withoutMuted(await inspectCard(core, held), muted);
-      const card = agents.extendedOf(held);
+      const card = await agents.extendedOf(held);
       return { ...view, extended: card && withoutMuted(card, muted) };
     },
 
@@ -95,8 +91,9 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
     },
 
     async check({ address, text }) {
-      if (!isJsonObject(parseDocument(text, 'The source', 'usage'))) {
-        throw new UserError('The source is not a JSON object, as a card must be.', 'usage');
+      const kind = await jobs.kindOf(text, 'The source', 'usage');
+      if (kind === 'other' || kind === 'catalogue') {
+        throw new UserError('The source is not one JSON object, as a card must be.', 'usage');
       }
       const held = await agents.held(address);
       return withoutMuted(await reportOn(core, held, text), await mutedRulesOf(core, held.address));
@@ -112,9 +109,11 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
 
     fetchCard: async ({ address }) => (await agents.refresh(address, { signal: patience() })).text,
 
+    compare: ({ before, after }) => jobs.compare(before, after),
+
     async icon({ address, asked = false }) {
       const held = await agents.held(address);
-      const url = httpUrl(readCard(held.text).iconUrl || undefined, held.served?.url);
+      const url = httpUrl((await jobs.head(held.text)).iconUrl || undefined, held.served?.url);
       if (!url) return undefined;
       if (!icons.has(url.href) && (asked || isCardOrigin(held, url))) {
         const { headers, body } = await fetchNamed(core, held.address, url, asked);
@@ -125,7 +124,7 @@ export function handlers(core: Core): Handlers<typeof agentsApi> {
       return icons.get(url.href);
     },
 
-    catalogue: async ({ address }) => listCatalogue(await agents.read(address, { signal: patience() })),
+    catalogue: async ({ address }) => jobs.catalogue(await agents.read(address, { signal: patience() })),
 
     async fetchKeys({ address, jku }) {
       const set = await fetchKeySet(core, address, jku, true);

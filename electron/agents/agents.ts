@@ -1,18 +1,14 @@
 import { PASTED } from '../../shared/card/address';
-import { agentWithoutCard, readAgent, type Agent, type Overrides } from '../../shared/card/agent';
+import { agentWithoutCard, type Agent, type Overrides } from '../../shared/card/agent';
 import type { ExtendedCard } from '../../shared/card/card-report';
-import { diffCards } from '../../shared/card/diff-cards';
 import { forbidsReuse } from '../../shared/card/freshness';
-import { catalogueItems, parseDocument } from '../../shared/card/parse-document';
-import { readCard } from '../../shared/card/read-card';
-import { isJsonObject } from '../../shared/json/json';
 import { urlFields } from '../../shared/masking/credential-fields';
 import { UserError } from '../../shared/user-error';
 import { isMask } from '../auth/place-credentials';
 import { wakeDemo } from '../demo/wake-demo';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
-import { CardStore, type HeldCard } from './card-store';
+import { cardJobs, CardStore, type HeldCard } from './card-store';
 import { discoverCard, type FetchOptions } from './discover-card';
 import { locateAgent, type Location } from './locate-agent';
 import { readDocumentFile } from './read-document-file';
@@ -30,18 +26,6 @@ export type Document = Pick<HeldCard, 'address' | 'text' | 'typedUrl' | 'served'
 /** Headers that shape a call, and would only spoil the request for its card. */
 const CALL_HEADER = /^(a2a-version|accept|content-.*)$/i;
 
-/** The last reading of each agent's card. Every call and every list needs it, and a large card is slow to read. */
-const readings = new Map<string, { settings: string; agent: Agent }>();
-
-export function agentOf({ address, text, served, overrides }: HeldCard): Agent {
-  const settings = JSON.stringify([served?.url, overrides]);
-  const known = readings.get(address);
-  if (known?.settings === settings && known.agent.card === text) return known.agent;
-  const agent = readAgent({ address, text, cardUrl: served?.url, overrides });
-  readings.set(address, { settings, agent });
-  return agent;
-}
-
 /** Finds, keeps and refreshes the card behind each address. */
 export class Agents {
   readonly store: CardStore;
@@ -49,6 +33,8 @@ export class Agents {
   private readonly asked = new Set<string>();
   /** URLs with a key in their query, by address. A command keeps its own here only, since secrets last for one run. */
   private readonly typedUrls = new Map<string, string>();
+  /** The last reading of each agent's card. Every call and every list needs it, and a large card is slow to read. */
+  private readonly readings = new Map<string, { settings: string; agent: Agent }>();
   /** Extended cards, each held only for the sign-in that fetched it (§13.3). */
   readonly extended = new Map<string, { publicText: string; card: ExtendedCard }>();
 
@@ -63,21 +49,32 @@ export class Agents {
   /** Makes no request. */
   async find(input: string): Promise<Agent | undefined> {
     const held = await this.store.get(this.addressOf(input));
-    return held && agentOf(held);
+    return held && this.agentOf(held);
+  }
+
+  async agentOf({ address, text, served, overrides }: HeldCard): Promise<Agent> {
+    const settings = JSON.stringify([served?.url, overrides]);
+    const known = this.readings.get(address);
+    if (known?.settings === settings && known.agent.card === text) return known.agent;
+    const read = await cardJobs(this.core).agent({ address, text, cardUrl: served?.url, overrides });
+    const agent = { ...read, card: text };
+    this.readings.set(address, { settings, agent });
+    return agent;
   }
 
   /** The extended card, until the public one's version moves (§3.1.11). */
-  extendedOf(held: HeldCard): ExtendedCard | undefined {
+  async extendedOf(held: HeldCard): Promise<ExtendedCard | undefined> {
     const known = this.extended.get(held.address);
-    const current =
-      known && (known.publicText === held.text || readCard(known.publicText).version === readCard(held.text).version);
-    return current ? known.card : undefined;
+    if (!known || known.publicText === held.text) return known?.card;
+    const { head } = cardJobs(this.core);
+    return (await head(known.publicText)).version === (await head(held.text)).version ? known.card : undefined;
   }
 
   /** The agent as calls see it: by its extended card once that is fetched, unless that names no interface. */
-  callable(held: HeldCard): Agent {
-    const text = this.extendedOf(held)?.text;
-    return agentOf(text && readCard(text).supportedInterfaces.length > 0 ? { ...held, text } : held);
+  async callable(held: HeldCard): Promise<Agent> {
+    const text = (await this.extendedOf(held))?.text;
+    const usable = text && (await cardJobs(this.core).head(text)).supportedInterfaces.length > 0;
+    return this.agentOf(usable ? { ...held, text } : held);
   }
 
   /** An agent's URL with the key that was typed in its query, while that key is still held. */
@@ -97,7 +94,7 @@ export class Agents {
     }
     try {
       const headers = options.headers?.filter(([name]) => !CALL_HEADER.test(name));
-      return this.callable(await this.keep(await this.read(input, { ...options, headers }), true));
+      return await this.callable(await this.keep(await this.read(input, { ...options, headers }), true));
     } catch (error) {
       if (options.signal?.aborted || !(error instanceof UserError)) throw error;
       // The call then meets the fault itself, and records it where the user is looking.
@@ -127,20 +124,21 @@ export class Agents {
   async keep(document: Document, forCall = false): Promise<HeldCard> {
     const { address, text, served } = document;
     const what = address.startsWith(PASTED) ? 'The pasted text' : address;
-    const json = parseDocument(text, what, 'usage');
-    if (catalogueItems(json)) throw new UserError(`${what} is a catalogue of agents, not one card.`, 'catalogue');
-    if (!isJsonObject(json)) throw new UserError(`${what} is not a JSON object, as a card must be.`, 'usage');
+    const jobs = cardJobs(this.core);
+    const kind = await jobs.kindOf(text, what, 'usage');
+    if (kind === 'catalogue') throw new UserError(`${what} is a catalogue of agents, not one card.`, 'catalogue');
+    if (kind === 'other') throw new UserError(`${what} is not a JSON object, as a card must be.`, 'usage');
 
     let differs = false;
-    const held = await this.store.change(address, (old): HeldCard => {
+    const held = await this.store.change(address, async (old): Promise<HeldCard> => {
       differs = old !== undefined && old.text !== text;
-      const changed = old && differs && !old.masked && diffCards(old.text, text).length > 0;
+      const changed = old && differs && !old.masked && (await jobs.change(old.text, text));
       return {
         ...document,
         overrides: old?.overrides,
         keySets: forCall && !changed ? old?.keySets : undefined,
         legacyText: forCall ? old?.legacyText : undefined,
-        previous: changed ? { text: old.text, changedAt: Date.now() } : old?.previous,
+        previous: changed ? { ...changed, text: old.text } : old?.previous,
       };
     });
     if (served) this.asked.add(address);
@@ -155,7 +153,7 @@ export class Agents {
   }
 
   async remove(address: string): Promise<void> {
-    readings.delete(address);
+    this.readings.delete(address);
     this.typedUrls.delete(address);
     this.extended.delete(address);
     await this.store.remove(address);

@@ -1,5 +1,5 @@
 import type { Overrides } from '../../shared/card/agent';
-import type { Served } from '../../shared/card/card-report';
+import type { PreviousCard, Served } from '../../shared/card/card-report';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import { recorderJobs, type Remote } from '../recorder/recorder';
@@ -18,7 +18,7 @@ export interface HeldCard {
   askedUrl?: string;
   /** What the server gives a client that sends no version, where that is another card. */
   legacyText?: string;
-  previous?: { text: string; changedAt: number };
+  previous?: PreviousCard;
   overrides?: Overrides;
   /** Fetched for this card's signatures, and dropped when the card is asked for again. */
   keySets?: KeySet[];
@@ -50,10 +50,10 @@ export class CardStore {
   /** Replaces the card that is held. Changes run one after another, so that none undoes another. */
   change<Next extends HeldCard | undefined>(
     address: string,
-    next: (held: HeldCard | undefined) => Next,
+    next: (held: HeldCard | undefined) => Next | Promise<Next>,
   ): Promise<Next> {
     const changed = this.lastChange.then(async () => {
-      const held = next(await this.get(address));
+      const held = await next(await this.get(address));
       if (!held) return held;
       const text = JSON.stringify({ ...held, format: FORMAT, masks: countMasks(held.text) });
       const { recorder, secrets, workspace } = this.core;

@@ -3,14 +3,7 @@ import { toText } from '../../shared/bytes';
 import { cardCandidates, LEGACY_CARD_PATH } from '../../shared/card/address';
 import type { Served } from '../../shared/card/card-report';
 import { forbidsReuse, freshnessOf } from '../../shared/card/freshness';
-import {
-  catalogueItems,
-  decodeDocument,
-  looksLikeCard,
-  MAX_DOCUMENT_BYTES,
-  parseDocument,
-} from '../../shared/card/parse-document';
-import { readCard } from '../../shared/card/read-card';
+import { decodeDocument, MAX_DOCUMENT_BYTES } from '../../shared/card/parse-document';
 import { excerpt } from '../../shared/format';
 import { httpUrl } from '../../shared/hosts';
 import { headerValue, mergeHeaders, type Header } from '../../shared/protocol/wire';
@@ -18,7 +11,7 @@ import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import type { RecordingWriter } from '../recorder/recording-writer';
 import { fetchRecorded } from '../transports/fetch-recorded';
-import type { HeldCard } from './card-store';
+import { cardJobs, type HeldCard } from './card-store';
 import { withoutCredentials } from './locate-agent';
 
 export interface FetchOptions {
@@ -98,10 +91,10 @@ export async function discoverCard(
       break;
     }
     const confirmed = reply.status === 304 && known;
-    const read = confirmed ? held!.text : readReply(reply, askedUrl, candidate.role === 'direct');
+    const read = confirmed ? held!.text : await readReply(core, reply, askedUrl, candidate.role === 'direct');
     if (typeof read !== 'string') {
       misses.push(candidate.role === 'origin' ? { ...read, rank: 0 } : read);
-    } else if (candidate.role !== 'origin' || describes(read, url)) {
+    } else if (candidate.role !== 'origin' || (await describes(core, read, url))) {
       const legacyPath = candidate.role !== 'direct' && new URL(askedUrl).pathname.endsWith(LEGACY_CARD_PATH);
       return {
         text: read,
@@ -134,7 +127,12 @@ function servedBy({ url, status, headers }: Reply, confirmed?: Served): Omit<Ser
   };
 }
 
-export function readReply({ status, body, url: finalUrl }: Reply, url: string, isDirect: boolean): string | Miss {
+export async function readReply(
+  core: Core,
+  { status, body, url: finalUrl }: Reply,
+  url: string,
+  isDirect: boolean,
+): Promise<string | Miss> {
   // A base URL is only a guess at where the card is, so what it answers counts for less.
   const miss = (rank: number, message: string, code?: string): Miss => ({
     rank: isDirect ? Math.min(rank, 1) : rank,
@@ -157,8 +155,8 @@ export function readReply({ status, body, url: finalUrl }: Reply, url: string, i
   const what = `The reply from ${url}${final === url ? '' : `, after a redirect to ${final.split('?', 1)[0]},`}`;
   try {
     const text = decodeDocument(body, what);
-    const json = parseDocument(text, what);
-    if (looksLikeCard(json) || catalogueItems(json)) return text;
+    const kind = await cardJobs(core).kindOf(text, what);
+    if (kind === 'card' || kind === 'catalogue') return text;
     return miss(2, `${what} is JSON but not an agent card: ${excerpt(text, 120)}`);
   } catch (error) {
     return miss(4, messageOf(error));
@@ -166,9 +164,9 @@ export function readReply({ status, body, url: finalUrl }: Reply, url: string, i
 }
 
 /** The card at the origin may be another agent's. It stands for a longer URL only if it lists that URL. */
-function describes(cardText: string, url: string): boolean {
+async function describes(core: Core, cardText: string, url: string): Promise<boolean> {
   const typed = `${new URL(url).pathname}/`;
-  return readCard(cardText).supportedInterfaces.some((entry) => {
+  return (await cardJobs(core).head(cardText)).supportedInterfaces.some((entry) => {
     const listed = httpUrl(entry.url, url)?.pathname.replace(/\/?$/, '/');
     return listed !== undefined && listed !== '/' && (listed.startsWith(typed) || typed.startsWith(listed));
   });

@@ -9,7 +9,6 @@ import { parseJson, stringifyJson } from '../../shared/json/json';
 import type { Endpoint } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
-import { agentOf } from './agents';
 import type { KeyOptions } from './card-keys';
 import type { HeldCard } from './card-store';
 import { askAgent, readReply, type FetchOptions } from './discover-card';
@@ -19,7 +18,7 @@ type Options = FetchOptions & KeyOptions;
 
 /** Fetches the card that a signed-in client gets (§3.1.11), and checks it like the public one. */
 export async function fetchExtendedCard(core: Core, held: HeldCard, options: Options = {}): Promise<ExtendedCard> {
-  const agent = agentOf(held);
+  const agent = await core.agents.agentOf(held);
   // JSON over HTTP shows the card exactly as the agent wrote it.
   const endpoint =
     agent.endpoints.find(
@@ -65,7 +64,7 @@ export async function fetchExtendedCard(core: Core, held: HeldCard, options: Opt
 async function fetchByGet(core: Core, held: HeldCard, endpoint: Endpoint, options: Options): Promise<ExtendedCard> {
   const url = new URL('../agent/authenticatedExtendedCard', endpoint.url.replace(/\/?$/, '/')).href;
   const writer = core.agents.record(held.address);
-  const text = readReply(await askAgent(core, writer, held.address, url, options), url, false);
+  const text = await readReply(core, await askAgent(core, writer, held.address, url, options), url, false);
   if (typeof text !== 'string') throw new UserError(text.message, text.code ?? 'no-card');
   return { ...(await reportOn(core, held, text, options)), text, recordingId: writer.id };
 }

@@ -1,10 +1,6 @@
 import type { CardReport, CardView } from '../../shared/card/card-report';
 import type { CheckOptions } from '../../shared/card/check-card';
-import { Located } from '../../shared/card/located';
-import { readInterfaces } from '../../shared/card/read-interfaces';
-import { parseJson } from '../../shared/json/json';
 import type { Core } from '../engine/core';
-import { agentOf } from './agents';
 import type { CardCheck } from './card-jobs';
 import { addKeySets, type KeyOptions } from './card-keys';
 import { cardJobs, type HeldCard } from './card-store';
@@ -46,7 +42,7 @@ export async function inspectCard(core: Core, held: HeldCard, options?: InspectO
   const report = await reportOn(core, held, text, options);
   if (held.keySets !== keySets) await core.agents.store.update(address, { keySets: held.keySets });
   const outline = await cardJobs(core).outline(text, { cardUrl: served?.url, overrides });
-  return { ...report, ...outline, agent: agentOf(held), served, previous };
+  return { ...report, ...outline, agent: await core.agents.agentOf(held), served, previous };
 }
 
 /** A server that varies its card by version is asked once more, as a 0.3 client would ask. */
@@ -54,11 +50,12 @@ export async function withLegacyCard(core: Core, held: HeldCard, options: FetchO
   const { address, served, askedUrl } = held;
   const typedUrl = core.agents.keyedUrl(address, held);
   if (!askedUrl || held.legacyText || !/a2a-version/i.test(served?.vary ?? '')) return held;
-  if (!readInterfaces(new Located(parseJson(held.text))).some(({ version }) => version === '0.3')) return held;
+  const { endpoints } = await core.agents.agentOf(held);
+  if (!endpoints.some(({ version }) => version === '0.3')) return held;
   const url = typedUrl ? askedUrl.split('?', 1)[0] + new URL(typedUrl).search : askedUrl;
   const headers = [...(options.headers ?? []), ['A2A-Version', ''] as [string, string]];
   const reply = await askAgent(core, core.agents.record(address), address, url, { ...options, headers });
-  const legacyText = readReply(reply, askedUrl, false);
+  const legacyText = await readReply(core, reply, askedUrl, false);
   if (typeof legacyText !== 'string') return held;
   await core.agents.store.update(address, { legacyText });
   return { ...held, legacyText };

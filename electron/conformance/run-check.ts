@@ -72,7 +72,7 @@ export async function runCheck(core: Core, request: CheckRequest, options: Check
       ),
   };
   const card = readCard(agent.card);
-  const callable = core.agents.callable(held);
+  const callable = await core.agents.callable(held);
   const check: Check = { core, request, agent, card, callable, report, timing, stopped, taskIds: new Set() };
   await requireConsentFor(check, targets);
 

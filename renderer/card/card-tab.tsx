@@ -1,6 +1,5 @@
 import { useEffect, useMemo, useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { CardReport, CardView } from '../../shared/card/card-report';
-import { comparable } from '../../shared/card/diff-cards';
 import { readCard } from '../../shared/card/read-card';
 import { updateTab, type Tab } from '../app/tab-store';
 import { host } from '../host/host';
@@ -12,10 +11,12 @@ import { Findings, FindingsBadge } from './findings';
 import type { CardSection, CardTabData } from './open-card';
 import { Overview } from './overview';
 import { Signatures } from './signatures';
-import { DiffPane, layOut, SourcePane } from './source-pane';
+import { DiffPane, SourcePane } from './source-pane';
 import { useCardView } from './use-card-view';
 import styles from './card.module.css';
 
+/** The editor takes a noticeable time to open more characters than this, so it waits to be asked. */
+const LONG_SOURCE = 500_000;
 const NO_ROOM_FOR_SOURCE = matchMedia('(width < 1150px)');
 
 function onRoomChange(listener: () => void): () => void {
@@ -50,7 +51,11 @@ function useCheckedDraft(
 
 function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): ReactNode {
   const narrow = useSyncExternalStore(onRoomChange, () => NO_ROOM_FOR_SOURCE.matches);
-  const { address, draft, hideSource = narrow && draft === undefined } = tab.data;
+  const {
+    address,
+    draft,
+    hideSource = (narrow || view.agent.card.length > LONG_SOURCE) && draft === undefined,
+  } = tab.data;
   const change = (patch: Partial<CardTabData>): void => updateTab<CardTabData>(tab.id, patch);
   const [reveal, setReveal] = useState<{ pointer: string }>();
   const [other, setOther] = useState<Baseline>();
@@ -58,7 +63,6 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
   const text = edited.text ?? view.agent.card;
   const report = edited.report ?? view;
   const card = useMemo(() => readCard(text), [text]);
-  const original = useMemo(() => layOut(view.agent.card), [view.agent.card]);
 
   const { previous, extended } = view;
   const offersExtended = card.capabilities.extendedAgentCard || extended !== undefined;
@@ -70,7 +74,10 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
       : section === 'changes'
         ? [baseline?.text, text]
         : [];
-  const diff = useMemo(() => (before && after ? comparable(before, after) : undefined), [before, after]);
+  const diff = useMemo(
+    (): [string, string] | undefined => (before && after ? [before, after] : undefined),
+    [before, after],
+  );
   const show = (pointer: string): void => {
     change({ hideSource: false });
     setReveal({ pointer });
@@ -92,7 +99,7 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
           )}
           {section === 'findings' && <Findings address={view.agent.address} findings={report.findings} onShow={show} />}
           {section === 'signatures' && <Signatures address={address} report={report} onShow={show} />}
-          {section === 'changes' && <Changes text={text} baseline={baseline} diff={diff} onCompare={setOther} />}
+          {section === 'changes' && <Changes baseline={baseline} diff={diff} onCompare={setOther} />}
           {section === 'extended' && <Extended address={address} extended={extended} diff={diff} />}
         </div>
       </div>
@@ -116,13 +123,12 @@ function CardPage({ tab, view }: { tab: Tab<CardTabData>; view: CardView }): Rea
             />
           ) : (
             <SourcePane
-              text={draft ?? original}
-              edited={draft !== undefined}
+              source={view.agent.card}
+              draft={draft}
               error={edited.error}
               findings={report.findings}
               reveal={reveal}
-              onChange={(value) => change({ draft: value === original ? undefined : value })}
-              onRevert={() => change({ draft: undefined })}
+              onChange={(value) => change({ draft: value })}
             />
           ))}
       </Split>

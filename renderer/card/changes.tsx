@@ -1,28 +1,26 @@
-import { useMemo, useState, type FormEvent, type ReactNode } from 'react';
-import { diffCards, unmovedVersion } from '../../shared/card/diff-cards';
+import { useEffect, useState, type FormEvent, type ReactNode } from 'react';
+import type { PreviousCard } from '../../shared/card/card-report';
+import type { CardChange } from '../../shared/card/diff-cards';
 import { excerpt } from '../../shared/format';
 import { messageOf } from '../../shared/user-error';
 import { host } from '../host/host';
-import { Badge, Button, Notice, TextInput } from '../ui';
+import { Badge, Button, Notice, Pending, TextInput } from '../ui';
 import { Said, Section, Some } from './parts';
 import styles from './card.module.css';
 
 /** What a card is compared with: its own earlier text, which has `changedAt`, or another card. */
-export interface Baseline {
+export interface Baseline extends Partial<PreviousCard> {
   name: string;
   text: string;
-  changedAt?: number;
 }
 
 interface ChangesProps {
-  text: string;
   baseline?: Baseline;
   diff?: [string, string];
   onCompare(other: Baseline | undefined): void;
 }
 
-export function Changes({ text, baseline, diff, onCompare }: ChangesProps): ReactNode {
-  const unmoved = baseline?.changedAt !== undefined && unmovedVersion(baseline.text, text);
+export function Changes({ baseline, diff, onCompare }: ChangesProps): ReactNode {
   return (
     <>
       {baseline && diff ? (
@@ -36,7 +34,7 @@ export function Changes({ text, baseline, diff, onCompare }: ChangesProps): Reac
             )
           }
         >
-          {unmoved && <Notice tone="warning">{unmoved}</Notice>}
+          {baseline.unmoved && <Notice tone="warning">{baseline.unmoved}</Notice>}
           <ChangeList diff={diff} />
         </Section>
       ) : (
@@ -52,7 +50,20 @@ export function Changes({ text, baseline, diff, onCompare }: ChangesProps): Reac
 const TONES = { added: 'success', removed: 'danger', changed: 'accent' } as const;
 
 export function ChangeList({ diff }: { diff: [string, string] }): ReactNode {
-  const changes = useMemo(() => diffCards(...diff), [diff]);
+  const [{ changes, error }, setResult] = useState<{ changes?: CardChange[]; error?: string }>({});
+  // Not `usePull`, which would serialize both cards as its key at every render.
+  useEffect(() => {
+    let current = true;
+    void host.engine.agents
+      .compare({ before: diff[0], after: diff[1] })
+      .then(
+        (found) => ({ changes: found }),
+        (failure) => ({ error: messageOf(failure) }),
+      )
+      .then((result) => current && setResult(result));
+    return () => void (current = false);
+  }, [diff]);
+  if (!changes) return <Pending error={error} />;
   if (changes.length === 0) return <p className="muted">The two cards say the same.</p>;
   return (
     <div className={styles.box}>

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Card, Extension } from '../../shared/card/card';
 import type { CardReport, CardView, ClientVerdict } from '../../shared/card/card-report';
 import { describeRequirements, describeScheme } from '../../shared/card/describe-security';
-import { unmovedVersion } from '../../shared/card/diff-cards';
 import { formatCount } from '../../shared/format';
 import { stringifyJson } from '../../shared/json/json';
 import { Slots } from '../app/registry';
@@ -52,7 +51,7 @@ export function Overview({ view, card, report, open }: OverviewProps): ReactNode
       )}
       {previous && now - previous.changedAt < RECENT && (
         <Notice tone="accent" actions={goTo('changes', 'Show changes')}>
-          {unmovedVersion(previous.text, agent.card) ?? 'The card has changed since it was first read.'}
+          {previous.unmoved ?? 'The card has changed since it was first read.'}
         </Notice>
       )}
       <ul aria-label="Who can use this card" className={styles.verdicts}>

@@ -1,6 +1,7 @@
 import { Download, Undo2 } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { CardFinding } from '../../shared/card/card-report';
+import { comparable } from '../../shared/card/diff-cards';
 import { parseJson, stringifyJson } from '../../shared/json/json';
 import { CodeEditor, type EditorMarker } from '../editor/code-editor';
 import { DiffView } from '../editor/diff-view';
@@ -11,22 +12,24 @@ import styles from './card.module.css';
 const MOST_MARKERS = 500;
 
 /** A card that its author laid out stays as it is. One served on a single line is indented. */
-export function layOut(text: string): string {
+function layOut(text: string): string {
   return text.trim().includes('\n') ? text : stringifyJson(parseJson(text), 2);
 }
 
 interface SourceProps {
-  text: string;
-  edited: boolean;
+  source: string;
+  draft?: string;
   /** Why the edit cannot be checked. */
   error?: string;
   findings: CardFinding[];
   reveal?: { pointer: string };
-  onChange(text: string): void;
-  onRevert(): void;
+  onChange(draft: string | undefined): void;
 }
 
-export function SourcePane({ text, edited, error, findings, reveal, onChange, onRevert }: SourceProps): ReactNode {
+export function SourcePane({ source, draft, error, findings, reveal, onChange }: SourceProps): ReactNode {
+  const original = useMemo(() => layOut(source), [source]);
+  const text = draft ?? original;
+  const edited = draft !== undefined;
   const markers = useMemo(
     (): EditorMarker[] =>
       findings
@@ -50,7 +53,7 @@ export function SourcePane({ text, edited, error, findings, reveal, onChange, on
         )}
         <span className="grow" />
         {edited && (
-          <Button variant="ghost" size="small" icon={Undo2} onClick={onRevert}>
+          <Button variant="ghost" size="small" icon={Undo2} onClick={() => onChange(undefined)}>
             Revert
           </Button>
         )}
@@ -62,7 +65,13 @@ export function SourcePane({ text, edited, error, findings, reveal, onChange, on
         />
       </div>
       <div className="fill">
-        <CodeEditor label="Card source" value={text} markers={markers} reveal={reveal} onChange={onChange} />
+        <CodeEditor
+          label="Card source"
+          value={text}
+          markers={markers}
+          reveal={reveal}
+          onChange={(value) => onChange(value === original ? undefined : value)}
+        />
       </div>
       {error && (
         <Notice tone="warning" className={styles.paneNotice}>
@@ -73,7 +82,8 @@ export function SourcePane({ text, edited, error, findings, reveal, onChange, on
   );
 }
 
-export function DiffPane({ diff: [before, after], title }: { diff: [string, string]; title: string }): ReactNode {
+export function DiffPane({ diff, title }: { diff: [string, string]; title: string }): ReactNode {
+  const [before, after] = useMemo(() => comparable(...diff), [diff]);
   return (
     <section aria-label="Diff" className="fill">
       <div className={styles.paneBar}>

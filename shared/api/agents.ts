@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Agent } from '../card/agent';
 import type { CardReport, CardView, CatalogueEntry } from '../card/card-report';
+import type { CardChange } from '../card/diff-cards';
 import type { TrustedKey } from '../card/signature/signature-check';
 import { method } from './method';
 
@@ -23,6 +24,8 @@ export const agentsApi = {
   fetchExtended: method(address).returns(),
   /** The text of any card, to compare with. The agent is not added to the list. */
   fetchCard: method(address).returns<string>(),
+  /** What differs between the texts of two cards. */
+  compare: method(z.object({ before: z.string(), after: z.string() })).returns<CardChange[]>(),
   /** A data URL. An icon on another origin than the card's is fetched only when `asked`. */
   icon: method(address.extend({ asked: z.boolean().optional() })).returns<string | undefined>(),
   catalogue: method(address).returns<CatalogueEntry[]>(),

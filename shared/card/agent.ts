@@ -16,7 +16,7 @@ export interface Agent {
   streaming: boolean;
   pushNotifications: boolean;
   extensions: { uri: string; required: boolean; description?: string }[];
-  /** From the skills. */
+  /** The first of the skills' examples. */
   examples: string[];
   /** The card's JSON text, as received. It is `{}` for an agent that is called without a card. */
   card: string;
@@ -48,6 +48,8 @@ export interface Route {
   endpoint?: Endpoint;
 }
 
+const MOST_EXAMPLES = 200;
+
 export function readAgent(source: CardSource): Agent {
   const json = parseJson(source.text);
   const card = normaliseCard(json);
@@ -61,7 +63,7 @@ export function readAgent(source: CardSource): Agent {
     extensions: (card.capabilities.extensions ?? [])
       .filter(({ uri }) => uri !== '')
       .map(({ uri, required = false, description }) => ({ uri, required, description })),
-    examples: [...new Set(card.skills.flatMap((skill) => skill.examples ?? []))],
+    examples: [...new Set(card.skills.flatMap((skill) => skill.examples ?? []))].slice(0, MOST_EXAMPLES),
     card: source.text,
     cardUrl: source.cardUrl,
     generation: generationOf(root),

@@ -48,9 +48,16 @@ export interface CardView extends CardReport {
   /** The release of the protocol, in words. */
   release: string;
   served?: Served;
-  /** The card as it was before it last changed. */
-  previous?: { text: string; changedAt: number };
+  previous?: PreviousCard;
   extended?: ExtendedCard;
+}
+
+/** A card as it was before it last changed. */
+export interface PreviousCard {
+  text: string;
+  changedAt: number;
+  /** A sentence, if its version stayed the same. */
+  unmoved?: string;
 }
 
 export interface ExtendedCard extends CardReport {

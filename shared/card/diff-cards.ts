@@ -53,6 +53,11 @@ function brief(at: Located): string {
   return excerpt(id && name ? `${name} (${id})` : stringifyJson(at.value), 160);
 }
 
+/** The same for cards that may be of different versions. */
+export function compareCards(before: string, after: string): CardChange[] {
+  return diffCards(...comparable(before, after));
+}
+
 /** The sentence for a card whose content changed while its `version` stayed. */
 export function unmovedVersion(before: string, after: string): string | undefined {
   const [was, is] = [before, after].map((text) => new Located(parseJson(text)).get('version').text);

@@ -16,8 +16,14 @@ function snakeCase(name: string): string {
 export class Located {
   constructor(
     readonly value: Json | undefined,
-    readonly pointer = '',
+    private readonly parent?: Located,
+    private readonly key: string | number = '',
   ) {}
+
+  /** Worked out when asked for, since few of a large card's places ever are. */
+  get pointer(): string {
+    return this.parent ? this.parent.pointer + pointerStep(this.key) : '';
+  }
 
   get present(): boolean {
     return this.value !== undefined && this.value !== null;
@@ -41,8 +47,7 @@ export class Located {
 
   /** A lone value counts as a list of one. */
   get items(): Located[] {
-    if (Array.isArray(this.value))
-      return this.value.map((item, index) => new Located(item, `${this.pointer}/${index}`));
+    if (Array.isArray(this.value)) return this.value.map((item, index) => new Located(item, this, index));
     return this.present ? [this] : [];
   }
 
@@ -68,6 +73,6 @@ export class Located {
   exactly(key: string): Located {
     const { object } = this;
     const value = object && Object.hasOwn(object, key) ? object[key] : undefined;
-    return new Located(value, this.pointer + pointerStep(key));
+    return new Located(value, this, key);
   }
 }

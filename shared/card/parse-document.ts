@@ -71,6 +71,14 @@ export function looksLikeCard(json: Json): boolean {
   return card.get('name').present && card.get('url', 'capabilities', 'protocolVersion', 'description').present;
 }
 
+/** What a document holds. An `object` does not look like a card, but is taken for one if the user says so. */
+export function kindOfDocument(text: string, what: string, code?: string): 'catalogue' | 'card' | 'object' | 'other' {
+  const json = parseDocument(text, what, code);
+  if (catalogueItems(json)) return 'catalogue';
+  if (looksLikeCard(json)) return 'card';
+  return isJsonObject(json) ? 'object' : 'other';
+}
+
 /** The entries of a catalogue: a list, bare or under a usual name. */
 export function catalogueItems(json: Json): Located[] | undefined {
   const root = new Located(json);

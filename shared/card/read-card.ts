@@ -4,9 +4,13 @@ import { Located } from './located';
 import { readInterfaces } from './read-interfaces';
 import { readRequirements, readScheme } from './read-security';
 
+/** Several parts of a page read the same card, and a large one is slow to read. */
+let last: { text: string; card: Card } | undefined;
+
 /** Reads the text of a card of any version, such as `Agent.card`, as a 1.0 card. Mistakes are left to the checks. */
-export function readCard(text: string): Card {
-  return normaliseCard(parseJson(text));
+export function readCard(text: string): Readonly<Card> {
+  if (last?.text !== text) last = { text, card: normaliseCard(parseJson(text)) };
+  return last.card;
 }
 
 export function normaliseCard(json: Json): Card {

@@ -15,7 +15,6 @@ import styles from './message.module.css';
 import { PartCard } from './part-card';
 
 const FIRST_EXAMPLES = 5;
-const MOST_EXAMPLES = 200;
 const MOST_PARTS = 100;
 
 export function MessageSection(): ReactNode {
@@ -98,7 +97,7 @@ export function MessageSection(): ReactNode {
 function Examples(): ReactNode {
   const { agent, draft, tabId, update } = useComposer();
   const [all, setAll] = useState(false);
-  const examples = agent?.examples.slice(0, MOST_EXAMPLES) ?? [];
+  const examples = agent?.examples ?? [];
   if (examples.length === 0) return null;
 
   function fill(example: string): void {
