@@ -8,6 +8,7 @@ const NODE_ENTRIES = {
   cli: 'cli/main.ts',
   main: 'electron/main.ts',
   worker: 'electron/recorder/worker.ts',
+  'check-worker': 'electron/collections/check-worker.ts',
   'demo-worker': 'electron/demo/demo-worker.ts',
 };
 /** Electron supplies the first; the others hold native files. Everything else is bundled. */

@@ -1,5 +1,4 @@
-import { createContext, Script } from 'node:vm';
-import { runChecks, type Checked } from '../../shared/collections/checks';
+import type { Checked } from '../../shared/collections/checks';
 import { expectations, type RequestFile } from '../../shared/collections/file-schemas';
 import { readYaml } from '../../shared/collections/read-yaml';
 import { inherit } from '../../shared/collections/request-file';
@@ -8,20 +7,16 @@ import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/jso
 import type { Outcome } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
+import { checkInThread } from './check-threads';
 import type { Resolver } from './resolver';
 
 export type Rules = Pick<RequestFile, 'expect' | 'capture' | 'disconnectAfter' | 'variables'> & { mute?: string[] };
 
 export interface Judgement extends Checked {
   outcome: Outcome;
-  /** The object that `--json` prints. */
-  json: string;
 }
 
-const TIME_LIMIT = { milliseconds: 1000, perMegabyte: 200 };
 const MAX_GROUPS = 200;
-const sandbox = createContext({});
-const callWork = new Script('work()');
 
 /** A request's checks with what they inherit, their variables filled in and their schema file read. */
 export async function rulesOf(resolver: Resolver, folder: string, own: Rules): Promise<Rules> {
@@ -41,7 +36,13 @@ export async function rulesOf(resolver: Resolver, folder: string, own: Rules): P
 }
 
 /** Makes the checks for a call that has ended. */
-export async function judge(core: Core, recordingId: string, exchange: number, rules: Rules): Promise<Judgement> {
+export async function judge(
+  core: Core,
+  recordingId: string,
+  exchange: number,
+  rules: Rules,
+  signal?: AbortSignal,
+): Promise<Judgement> {
   const { expect = {}, capture = {}, mute = [] } = rules;
   // V8 aborts the process, rather than throw, when a pattern's groups are nested too deeply to compile.
   const { textMatches, dataSchema, values = {} } = expect;
@@ -57,28 +58,13 @@ export async function judge(core: Core, recordingId: string, exchange: number, r
     const printed = parseJson(json) as JsonObject;
     json = stringifyJson({ ...printed, findings: (printed.findings as JsonObject[]).filter(heard) });
   }
-  const timeout = Math.round(TIME_LIMIT.milliseconds + (json.length / 1e6) * TIME_LIMIT.perMegabyte);
-  const checked = runChecks({
+  const job = {
     outcome,
     json,
     // The reply is masked, so a secret in a check must be too, which also keeps it out of reports.
-    expect: mapStrings(expect, core.secrets.maskText),
+    expect: stringifyJson(mapStrings(expect, core.secrets.maskText)),
     capture,
     hangsUp: rules.disconnectAfter !== undefined,
-    bounded: (work) => within(timeout, work),
-  });
-  return { ...checked, outcome, json };
-}
-
-/** Only V8's own watchdog can stop a regular expression that backtracks. */
-function within<Result>(timeout: number, work: () => Result): Result {
-  sandbox.work = work;
-  try {
-    return callWork.runInContext(sandbox, { timeout }) as Result;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new Error('This check took too long, and was stopped. Simplify its pattern.', { cause: error });
-  } finally {
-    sandbox.work = undefined;
-  }
+  };
+  return { ...(await checkInThread(job, signal)), outcome };
 }

@@ -10,6 +10,7 @@ import { supports } from '../../shared/protocol/operations';
 import { interfaceLabel, mergeHeaders } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
 import { diagnose } from '../doctor/diagnose';
+import { prepareCheckThread } from './check-threads';
 import { judge, rulesOf } from './judge';
 import { Resolver } from './resolver';
 
@@ -46,6 +47,7 @@ export class Run {
   async go(): Promise<void> {
     const { core, collection, setting } = this.resolver;
     const { matrix, bail, signal, onStart, onResult } = this.options;
+    prepareCheckThread();
     const requests = await requestsAt(this.resolver, this.options.path);
     const lanes = matrix ? await this.lanesFor(requests) : [undefined];
     const total = requests.length * lanes.length;
@@ -105,6 +107,7 @@ export class Run {
   private async send(resolver: Resolver, item: Item, lane: Lane | undefined): Promise<RequestResult> {
     const { core, collection } = resolver;
     const { path, name, operation } = item;
+    const { signal } = this.options;
     const about = { path, name, operation, lane: lane && interfaceLabel(lane), checks: [] };
     try {
       const own = collection.read('request', path);
@@ -115,11 +118,17 @@ export class Run {
         rulesOf(resolver, parentOf(path), own),
       ]).finally(() => Object.keys(own.capture ?? {}).forEach((key) => resolver.captured.set(key, undefined)));
       const cached = this.cardsRead.has(request.agent) || undefined;
-      const call = await core.calls.start(request, { kind: 'run', title: name, signal: this.options.signal, cached });
+      const call = await core.calls.start(request, { kind: 'run', title: name, signal, cached });
       this.cardsRead.add(request.agent);
       await call.done;
       rules.mute = [...(rules.mute ?? []), ...(this.options.mute ?? [])];
-      const { checks, captured, artifacts, outcome } = await judge(core, call.recordingId, call.exchange, rules);
+      const { checks, captured, artifacts, outcome } = await judge(
+        core,
+        call.recordingId,
+        call.exchange,
+        rules,
+        signal,
+      );
       for (const [key, value] of captured) resolver.captured.set(key, value);
       const result: RequestResult = {
         ...about,

@@ -1,20 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { WorkerOptions } from 'node:worker_threads';
 import { expect, test, vi } from 'vitest';
 import { handlers } from '../../electron/demo/demo-handlers';
 import { callAgent, closing, scratchFolder, testCore } from '../support/core';
 
-// The worker's entry exists only in the build.
-vi.mock('node:worker_threads', async (original) => {
-  const threads = await original<typeof import('node:worker_threads')>();
-  class Worker extends threads.Worker {
-    constructor(url: URL, options?: WorkerOptions) {
-      super(new URL(url.href.replace('/electron/demo/', '/dist/node/')), options);
-    }
-  }
-  return { ...threads, Worker };
-});
+vi.mock('node:worker_threads', async (original) =>
+  (await import('../support/built-workers')).withBuiltWorkers(await original()),
+);
 
 test('the workspace runs one demo agent, wakes it after a relaunch, and moves it only when its port is taken', async () => {
   const home = scratchFolder();
