@@ -5,7 +5,7 @@ import { expectations, FORMAT } from '../../shared/collections/file-schemas';
 import { ENVIRONMENTS, parentOf, stemOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { fileOfCall } from '../../shared/collections/request-file';
 import { junitReport } from '../../shared/collections/run-results';
-import { Filler, GENERATED, isVariableName, textOfValue } from '../../shared/collections/variables';
+import { ENV_NAME, Filler, GENERATED, isVariableName, textOfValue } from '../../shared/collections/variables';
 import { excerpt } from '../../shared/format';
 import { parseJson } from '../../shared/json/json';
 import { UserError } from '../../shared/user-error';
@@ -108,23 +108,27 @@ export function handlers(core: Core): Handlers<typeof collectionsApi> {
         }
       };
       return [
-        ...[...scope].map(([name, { value, source, secret = false }]) => {
-          return { name, source, secret, set: value !== undefined, value: value === undefined ? value : shown(name) };
+        ...[...scope].map(([name, { value, source, variable, secret = false }]) => {
+          const set = value !== undefined;
+          return { name, source, secret, variable, set, value: set ? shown(name) : undefined };
         }),
         ...Object.entries(GENERATED).map(([name, { about }]) => {
           return { name, source: 'generated', secret: false, set: true, value: about };
         }),
       ];
     },
-    setSecret: ({ name, value, ...where }) =>
+    setSecret: ({ name, value, variable, ...where }) =>
       changing(where.root, async (collection) => {
         if (!isVariableName(name)) throw new UserError('A name has letters, digits, _, - and . only.', 'usage');
+        if (variable && !ENV_NAME.test(variable)) {
+          throw new UserError('The name of an environment variable has letters, digits and _ only.', 'usage');
+        }
         const resolver = await shelf.resolver(where);
         const declared = collection.settings().secrets ?? [];
         if (!(await resolver.scope('')).get(name)?.secret) {
           setKeys(collection, collection.settingsPath(''), { secrets: [...new Set([...declared, name])] });
         }
-        await resolver.secrets.set(name, where.environment, value, await resolver.addressOf(''));
+        await resolver.secrets.set(name, where.environment, { value, variable }, await resolver.addressOf(''));
       }),
     allowOrigin: async ({ root, origin }) => (await shelf.resolver({ root })).secrets.allowOrigin(normalOrigin(origin)),
     async resolve({ call, ...where }) {

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Imported } from '../../shared/api/collections';
 import { parseAddress } from '../../shared/card/address';
 import { FORMAT } from '../../shared/collections/file-schemas';
-import { leavingOut, withEnvironmentSecretsNamed, withSecretsNamed } from '../../shared/collections/find-credentials';
+import { leavingOut, withCredentialsNamed } from '../../shared/collections/find-credentials';
 import { kindOfFile, YAML_EXTENSION } from '../../shared/collections/paths';
 import { isPostman, readPostman, type PostmanFolder } from '../../shared/collections/postman/read-postman';
 import { describeProblem } from '../../shared/collections/problem';
@@ -62,16 +62,8 @@ export async function exportCollection(
 /** Throws for YAML that cannot be read, since nobody can tell what it holds. */
 function withoutCredentials(text: string, path: string, leftOut: string[]): string {
   const { json } = readYaml(text, path);
-  const withNames = kindOfFile(path) === 'environment' ? withEnvironmentSecretsNamed : withSecretsNamed;
-  return patchYaml(
-    text,
-    path,
-    json,
-    withNames(
-      json,
-      leavingOut((line) => leftOut.push(`${path}: ${line}`)),
-    ),
-  );
+  const nameSecret = leavingOut((line) => leftOut.push(`${path}: ${line}`));
+  return patchYaml(text, path, json, withCredentialsNamed(kindOfFile(path), json, nameSecret));
 }
 
 /** Only what the collection names is exported, never whatever else lies in its folder. */

@@ -21,6 +21,8 @@ export interface Setting {
   environment?: string;
   /** From `--var`. */
   variables?: Record<string, string>;
+  /** From `--secret-env`: each secret, with the environment variable that holds it. */
+  secretEnv?: [name: string, variable: string][];
   /** From `--agent`: what the user typed in place of the collection's agent. */
   agent?: string;
   /** The user gave headers with -H, which count as credentials. */
@@ -49,7 +51,7 @@ export class Resolver {
 
   /** Later sources win: collection, folders, environment, secrets, request, `--var`, captures. */
   async scope(folder: string, own: Inherited = {}): Promise<Scope> {
-    const { environment, variables: given } = this.setting;
+    const { environment, variables: given, secretEnv } = this.setting;
     const chosen = environment === undefined ? {} : this.collection.environment(environment);
     const scope: Scope = new Map();
     const add = (source: string, values: Iterable<[string, Json | undefined]>, literal = false): void => {
@@ -60,8 +62,11 @@ export class Resolver {
       .forEach(({ variables = {} }, depth) => add(depth > 0 ? 'folder' : 'collection', Object.entries(variables)));
     add(environment ?? '', Object.entries(chosen.variables ?? {}));
     const general = (this.collection.settings().secrets ?? []).filter((name) => chosen.variables?.[name] === undefined);
-    for (const name of [...general, ...(chosen.secrets ?? [])])
-      scope.set(name, await this.secrets.get(name, environment));
+    const named = new Map(secretEnv);
+    for (const name of [...general, ...(chosen.secrets ?? []), ...named.keys()]) {
+      const variable = named.get(name);
+      scope.set(name, variable ? this.secrets.read({ variable }) : await this.secrets.get(name, environment));
+    }
     add('request', Object.entries(own.variables ?? {}));
     for (const [name, value] of Object.entries(given ?? {})) {
       const secret = scope.get(name)?.secret;

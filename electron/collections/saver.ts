@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { CallRequest } from '../../shared/api/calls';
 import type { OpenedRequest } from '../../shared/api/collections';
 import type { FileKind, Inherited, RequestFile } from '../../shared/collections/file-schemas';
-import { withEnvironmentSecretsNamed, withSecretsNamed } from '../../shared/collections/find-credentials';
+import { withCredentialsNamed } from '../../shared/collections/find-credentials';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { readYaml } from '../../shared/collections/read-yaml';
@@ -150,8 +150,8 @@ export class Saver {
     environment?: string,
   ): Promise<{ file: File; names: string[] }> {
     const hints = new Map<string, string>();
-    const withNames = environment ? withEnvironmentSecretsNamed : withSecretsNamed;
-    withNames(file, (value, hint) => (hints.set(value, hints.get(value) ?? hint), ''));
+    const kind = environment ? 'environment' : 'request';
+    withCredentialsNamed(kind, file, (value, hint) => (hints.set(value, hints.get(value) ?? hint), ''));
     if (hints.size === 0) return { file, names: [] };
     const { resolver, collection } = this;
     const scope = await resolver.scope(folder).catch(() => new Map<string, never>());
@@ -172,10 +172,11 @@ export class Saver {
       };
       for (let copy = 2; !fits(); copy++) name = `${stem}${copy}`;
       names.set(value, name);
-      if (environment || scope.get(name)?.value !== value) await resolver.secrets.set(name, environment, value, agent);
+      if (environment || scope.get(name)?.value !== value)
+        await resolver.secrets.set(name, environment, { value }, agent);
     }
     this.secrets.push(...[...names.values()].filter((name) => !this.secrets.includes(name)));
-    return { file: withNames(file, (value) => names.get(value)!), names: [...names.values()] };
+    return { file: withCredentialsNamed(kind, file, (value) => names.get(value)!), names: [...names.values()] };
   }
 
   private declare(names: string[]): void {

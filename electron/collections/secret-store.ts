@@ -1,45 +1,54 @@
-import { secretEnvName, type Variable } from '../../shared/collections/variables';
+import type { SecretSource } from '../../shared/api/collections';
+import type { Variable } from '../../shared/collections/variables';
 import type { Core } from '../engine/core';
 
 const ORIGINS = 'collection-origins';
+/** A variable's name is no secret, so it lasts where there is no keychain too. */
+const VARIABLES = 'collection-variables';
 
 export interface Secret extends Variable {
-  /** For a value from the keychain: the agent that it was given for. If there was none then, `first` becomes it. */
+  /** For a saved secret: the agent that it was given for. If there was none then, `first` becomes it. */
   agent?(first: () => Promise<string>): Promise<string>;
 }
 
-interface Stored {
-  value: string;
-  agent: string;
-  environment?: string;
-}
-
-/** A collection's secrets. They are kept by its folder, so no other collection can name them. */
+/**
+ * A collection's secrets. They are kept by its folder, so no other collection can name them. Only the user names an
+ * environment variable, since all that is in the folder may be a stranger's.
+ */
 export class SecretStore {
   constructor(
     private readonly core: Core,
     private readonly root: string,
   ) {}
 
-  /** From the environment variable, or else the keychain: for this environment, then for the whole collection. */
+  /** What was saved for this environment, or else for the whole collection. */
   async get(name: string, environment?: string): Promise<Secret> {
-    const variable = secretEnvName(name);
-    const given = process.env[variable];
-    const held = given ? undefined : ((await this.stored(name, environment)) ?? (await this.stored(name)));
-    const value = given || held?.value;
-    if (value) this.core.secrets.remember([value]);
+    const key = this.key(name, environment);
+    const text = (await this.core.recorder.getDocument(VARIABLES, key)) ?? (await this.core.secrets.get(key, 'record'));
+    if (text === undefined) return environment ? this.get(name) : this.read({});
+    const held = JSON.parse(text) as SecretSource & { agent: string };
     const agent = async (first: () => Promise<string>): Promise<string> => {
-      if (!held!.agent) await this.set(name, held!.environment, held!.value, (held!.agent = await first()));
-      return held!.agent;
+      if (!held.agent) await this.set(name, environment, held, (held.agent = await first()));
+      return held.agent;
     };
-    return { value, agent: held && agent, secret: true, source: given ? variable : 'your saved secrets' };
+    return { ...this.read(held), agent };
   }
 
-  async set(name: string, environment: string | undefined, value: string, agent: string): Promise<void> {
+  read({ value: given, variable }: SecretSource): Secret {
+    const value = (variable ? process.env[variable] : given) || undefined;
+    if (value) this.core.secrets.remember([value]);
+    return { value, variable, secret: true, source: variable ? `$${variable}` : 'your saved secrets' };
+  }
+
+  /** With neither a value nor a variable, it is deleted. */
+  async set(name: string, environment: string | undefined, source: SecretSource, agent: string): Promise<void> {
+    const { recorder, secrets } = this.core;
+    const { value, variable } = source;
     const key = this.key(name, environment);
-    if (!value) return this.core.secrets.delete(key);
-    this.core.secrets.remember([value]);
-    await this.core.secrets.set(key, JSON.stringify({ value, agent }), 'record');
+    if (value) secrets.remember([value]);
+    await (value ? secrets.set(key, JSON.stringify({ value, agent }), 'record') : secrets.delete(key));
+    if (variable) await recorder.putDocument(VARIABLES, key, JSON.stringify({ variable, agent }));
+    else await recorder.deleteDocument(VARIABLES, key);
   }
 
   async allowedOrigins(): Promise<string[]> {
@@ -49,11 +58,6 @@ export class SecretStore {
   async allowOrigin(origin: string): Promise<void> {
     const origins = new Set([...(await this.allowedOrigins()), origin]);
     await this.core.recorder.putDocument(ORIGINS, this.root, JSON.stringify([...origins]));
-  }
-
-  private async stored(name: string, environment?: string): Promise<Stored | undefined> {
-    const text = await this.core.secrets.get(this.key(name, environment), 'record');
-    return text === undefined ? undefined : { ...JSON.parse(text), environment };
   }
 
   private key(name: string, environment = ''): string {

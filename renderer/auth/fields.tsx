@@ -1,7 +1,12 @@
 import { Eye, EyeOff } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { use, useState, type ComponentProps, type ReactNode } from 'react';
 import type { FixedCredential } from '../../shared/api/auth';
-import { Field, IconButton, Select, TextInput } from '../ui';
+import type { AuthConfig } from '../../shared/auth/auth-config';
+import { VariableScope } from '../collections/use-variables';
+import { VariableField } from '../collections/variable-field';
+import { PlainTextField } from '../composer/fields/text-field';
+import { ComposerContext } from '../composer/use-composer';
+import { Field, IconButton, Select } from '../ui';
 import styles from './auth.module.css';
 
 interface TextProps {
@@ -12,30 +17,30 @@ interface TextProps {
   hint?: string;
 }
 
-export function PlainField({ label, hint, value = '', onChange, placeholder }: TextProps): ReactNode {
+/** The auth of a request or a collection has its variables filled in. An agent's sign-in has none. */
+function Box(props: ComponentProps<typeof VariableField>): ReactNode {
+  const isFilledIn = use(VariableScope) || use(ComposerContext)?.draft.auth;
+  return isFilledIn ? <VariableField {...props} /> : <PlainTextField {...props} />;
+}
+
+export function PlainField({ hint, value = '', ...rest }: TextProps): ReactNode {
   return (
-    <Field label={label} hint={hint}>
-      <TextInput mono value={value} placeholder={placeholder} onChange={(event) => onChange(event.target.value)} />
+    <Field label={rest.label} hint={hint}>
+      <Box mono value={value} {...rest} />
     </Field>
   );
 }
 
-export function SecretField({ label, hint, value = '', onChange, placeholder }: TextProps): ReactNode {
+export function SecretField({ hint, value = '', ...rest }: TextProps): ReactNode {
   const [shown, setShown] = useState(false);
   // A reference to a collection's variable is no secret.
   const type = shown || value.startsWith('{{') ? 'text' : 'password';
   return (
-    <Field label={label} hint={hint}>
-      <span className={styles.secret}>
-        <TextInput
-          mono
-          type={type}
-          value={value}
-          placeholder={placeholder}
-          onChange={(event) => onChange(event.target.value)}
-        />
+    <Field label={rest.label} hint={hint}>
+      <div className={styles.secret}>
+        <Box mono type={type} value={value} {...rest} />
         <IconButton icon={shown ? EyeOff : Eye} label={shown ? 'Hide' : 'Show'} onClick={() => setShown(!shown)} />
-      </span>
+      </div>
     </Field>
   );
 }
@@ -91,3 +96,41 @@ export function FixedFields({ value, onChange, placed }: FixedProps): ReactNode 
     </>
   );
 }
+
+type Client = Extract<AuthConfig, { type: 'clientCredentials' }>;
+
+export function ClientFields({ value, onChange }: { value: Client; onChange(value: Client): void }): ReactNode {
+  const set = (change: Partial<Client>): void => onChange({ ...value, ...change });
+  return (
+    <>
+      <div className={styles.fields}>
+        <PlainField label="Client ID" value={value.clientId} onChange={(clientId) => set({ clientId })} />
+        <SecretField
+          label="Client secret"
+          value={value.clientSecret}
+          onChange={(clientSecret) => set({ clientSecret })}
+        />
+      </div>
+      <PlainField
+        label="Token URL"
+        placeholder="From the card"
+        value={value.tokenUrl}
+        onChange={(url) => set({ tokenUrl: url || undefined })}
+      />
+      <PlainField
+        label="Scopes"
+        placeholder="From the card"
+        value={value.scopes?.join(' ')}
+        onChange={(text) => set({ scopes: text ? text.split(' ') : undefined })}
+      />
+    </>
+  );
+}
+
+export const BLANK_AUTH: Record<AuthConfig['type'], AuthConfig> = {
+  none: { type: 'none' },
+  bearer: { type: 'bearer', token: '' },
+  basic: { type: 'basic', username: '', password: '' },
+  apiKey: { type: 'apiKey', in: 'header', name: '', value: '' },
+  clientCredentials: { type: 'clientCredentials', clientId: '', clientSecret: '' },
+};

@@ -1,7 +1,6 @@
 import type { Expectations } from '../../shared/collections/file-schemas';
-import { textOfValue } from '../../shared/collections/variables';
+import { shownValue, typedValue } from '../../shared/collections/typed-value';
 import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../shared/json/json';
-import { readJsonBody } from '../../shared/protocol/json-body';
 
 export type RowKind = keyof Expectations | 'capture';
 
@@ -55,14 +54,6 @@ export const ROW_KINDS: Record<RowKind, RowInfo> = {
   },
 };
 
-/** Text that is not JSON stands for itself. */
-const valueOf = (text: string): Json => {
-  const { json } = readJsonBody(text);
-  return json === undefined ? text : json;
-};
-const shown = (value: Json): string =>
-  valueOf(textOfValue(value)) === value ? textOfValue(value) : stringifyJson(value);
-
 export function rowsOf(checks: string): CheckRow[] {
   const { expect, capture } = parseJson(checks) as { expect?: JsonObject; capture?: JsonObject };
   const all = Object.entries({ ...expect, capture }) as [RowKind, Json | undefined][];
@@ -70,7 +61,11 @@ export function rowsOf(checks: string): CheckRow[] {
     if (value === undefined || value === false) return [];
     if (kind === 'states') return [{ kind, first: [value].flat().join(', ') }];
     if (kind === 'values' || kind === 'capture') {
-      return Object.entries(value as JsonObject).map(([first, second]) => ({ kind, first, second: shown(second!) }));
+      return Object.entries(value as JsonObject).map(([first, second]) => ({
+        kind,
+        first,
+        second: shownValue(second!),
+      }));
     }
     return [value].flat().map((item) => {
       if (kind !== 'artifact') return { kind, first: isJsonObject(item) ? stringifyJson(item, 2) : String(item) };
@@ -91,10 +86,10 @@ export function checksOfRows(rows: CheckRow[]): string {
       all[kind] = add({ name: first || undefined, mediaType: second || undefined });
     } else if (first === '') continue;
     else if (kind === 'states') all[kind] = first.split(/\s*[,→]\s*/).flatMap((state) => state.trim() || []);
-    else if (kind === 'values') all[kind] = pair(valueOf(second));
+    else if (kind === 'values') all[kind] = pair(typedValue(second));
     else if (kind === 'capture') all[kind] = pair(second);
     else if (ROW_KINDS[kind].repeats) all[kind] = add(first);
-    else all[kind] = kind === 'state' || kind === 'error' ? first : valueOf(first);
+    else all[kind] = kind === 'state' || kind === 'error' ? first : typedValue(first);
   }
   const { capture, ...expect } = all;
   return stringifyJson({ expect: Object.keys(expect).length > 0 ? expect : undefined, capture });

@@ -2,7 +2,7 @@ import { ChevronDown, KeyRound, Layers, Pencil, Plus, Trash2 } from 'lucide-reac
 import type { ReactNode } from 'react';
 import { stemOf } from '../../shared/collections/paths';
 import { Button, Menu, revealInvisible, type MenuItem } from '../ui';
-import { currentCollection, engine, useCollections } from './collection-store';
+import { currentCollection, engine, scoped, useCollections } from './collection-store';
 import styles from './collections.module.css';
 import { askName } from './form-dialog';
 import { remove } from './item-actions';
@@ -38,7 +38,7 @@ export function EnvironmentPicker(): ReactNode {
     })),
     'separator',
     { label: 'Edit variables', icon: Pencil, run: () => openSource({ root, path: file?.path ?? '' }) },
-    { label: 'Secrets…', icon: KeyRound, run: () => showSecrets(root) },
+    { label: 'Secrets…', icon: KeyRound, run: () => showSecrets(scoped({ root, path: '' })) },
     {
       label: 'New environment…',
       icon: Plus,

@@ -104,7 +104,7 @@ export const feature: Feature = {
       component: SourceTab,
       icon: FileCode,
       title: ({ data }) => data.path.split('/').slice(-2).join('/'),
-      unsaved: ({ data }) => data.text !== data.base,
+      unsaved: ({ data }) => (data.textWithSecret ?? data.text) !== data.base,
     }),
   ],
   commands: [

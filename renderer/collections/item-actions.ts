@@ -1,4 +1,17 @@
-import { Copy, FileCode, FolderPlus, Grid3x3, KeyRound, Pencil, Play, Plus, Trash2, Upload, X } from 'lucide-react';
+import {
+  Copy,
+  FileCode,
+  FolderPlus,
+  Grid3x3,
+  KeyRound,
+  Pencil,
+  Play,
+  Plus,
+  Settings2,
+  Trash2,
+  Upload,
+  X,
+} from 'lucide-react';
 import type { Item } from '../../shared/api/collections';
 import { currentAgent } from '../app/agent-store';
 import { defaultOperation, messageParams } from '../composer/draft/draft';
@@ -78,7 +91,7 @@ export function menuOf(node: Node): MenuItem[] {
     { label: 'New folder…', icon: FolderPlus, run: adding('New folder', addFolder) },
   ];
   const ofCollection: MenuItem[] = [
-    { label: 'Secrets…', icon: KeyRound, run: () => showSecrets(root) },
+    { label: 'Secrets…', icon: KeyRound, run: () => showSecrets(scoped(place)) },
     'separator',
     { label: 'Export as one file…', icon: Upload, run: () => exportCollection(node, 'lens') },
     { label: 'Export for Postman…', icon: Upload, run: () => exportCollection(node, 'postman') },
@@ -97,8 +110,8 @@ export function menuOf(node: Node): MenuItem[] {
     'separator',
     ...(kind === 'folder' ? ofFolder : []),
     {
-      label: kind === 'folder' ? 'Agent, headers and auth' : 'Edit as YAML',
-      icon: FileCode,
+      label: kind === 'folder' ? 'Settings' : 'Edit as YAML',
+      icon: kind === 'folder' ? Settings2 : FileCode,
       run: () => openSource(place),
     },
     { label: 'Rename…', icon: Pencil, shortcut: 'F2', run: () => rename(node) },

@@ -3,6 +3,10 @@ import { engine, type Place } from './collection-store';
 
 export interface SourceData extends Place {
   text: string;
+  /** Stands in for `text` while that would hold a credential. A member with such a name is stored encrypted. */
+  textWithSecret?: string;
+  /** A file that has a form shows that, unless the user chose this. */
+  asYaml?: boolean;
   /** The file when the text last matched it. */
   base: string;
 }
@@ -19,7 +23,7 @@ export function showPlace<Data extends Place>(kind: string, data: Data): string 
   return open?.id ?? openTab({ kind, data });
 }
 
-/** Opens the YAML of a request or an environment, or the settings of a folder or collection. */
+/** Opens the YAML of a request, or the settings of an environment, folder or collection. */
 export async function openSource({ root, path: asked }: Place): Promise<void> {
   const { path, text } = await engine.readSource({ root, path: asked });
   showPlace<SourceData>('collection-file', { root, path, text, base: text });

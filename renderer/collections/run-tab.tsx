@@ -80,10 +80,22 @@ export function RunTab({ tab: { id, data } }: { tab: Tab<RunData> }): ReactNode 
 }
 
 async function copyCommand({ root, path, matrix }: RunData, environment: string | undefined): Promise<void> {
-  const options = [...(environment ? ['--env', environment] : []), ...(matrix ? ['--matrix'] : [])];
+  const secrets = (await engine.variables({ root, path: '', environment })).filter(({ secret }) => secret);
+  const options = [
+    ...(environment ? ['--env', environment] : []),
+    ...(matrix ? ['--matrix'] : []),
+    ...secrets.flatMap(({ name, variable = suggestedVariable(name) }) => ['--secret-env', `${name}=${variable}`]),
+  ];
   const words = ['run', path ? `${root}/${path}` : root, ...options, '--junit', 'report.xml'];
   await host.copyText(`a2a-lens ${words.map(shellWord).join(' ')}`);
-  toast('Copied the command. In CI, give the folder’s path in your repository.');
+  const andSecrets = secrets.length > 0 ? ', and set the variables that it names' : '';
+  toast(`Copied the command. In CI, give the folder’s path in your repository${andSecrets}.`);
+}
+
+/** The prefix keeps a stranger's choice of name from meeting a variable such as GITHUB_TOKEN. */
+function suggestedVariable(name: string): string {
+  const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').replace(/\W/g, '_');
+  return `A2A_LENS_SECRET_${words.toUpperCase()}`;
 }
 
 function Summary({ run: { results, running, current, total } }: { run: RunState }): ReactNode {

@@ -1,18 +1,35 @@
 import { useEffect, type ReactNode } from 'react';
+import { parseFile } from '../../shared/collections/parse-file';
+import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { describeProblem } from '../../shared/collections/problem';
 import { useCommand } from '../app/commands';
 import { updateTab, type Tab } from '../app/tab-store';
 import { CodeEditor } from '../editor/code-editor';
-import { attempt, Button, Notice, toast, UntrustedText, usePull } from '../ui';
+import { attempt, Button, Notice, Tabs, toast, UntrustedText, usePull } from '../ui';
 import { engine, scoped, useCollections } from './collection-store';
 import styles from './collections.module.css';
 import { LineDiff } from './line-diff';
 import type { SourceData } from './open-tabs';
 import { announceSecrets } from './saved-tabs';
+import { SettingsFields } from './settings-fields';
+import { editedText, withEditedText } from './source-edit';
+import { useSettingsForm } from './use-settings-form';
+import { VariableScope } from './use-variables';
+
+const VIEWS = [
+  { id: 'form', label: 'Form' },
+  { id: 'yaml', label: 'YAML' },
+] as const;
 
 export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): ReactNode {
-  const { root, path, text, base } = data;
+  const { root, path, base } = data;
+  const [kind, text] = [kindOfFile(path), editedText(data)];
   const view = useCollections(({ views }) => views?.find((other) => other.root === root));
+  const chosen = useCollections(({ environments }) => environments[root]);
+  const scope =
+    kind === 'environment'
+      ? { root, path: '', environment: stemOf(path) }
+      : { root, path: kind === 'request' ? path : parentOf(path), environment: chosen };
   const problem = [view, ...(view?.items ?? []), ...(view?.environments ?? [])].find(
     (one) => one?.problem?.file === path,
   )?.problem;
@@ -23,24 +40,31 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
   const theirs = disk.data?.text;
   const changed = theirs !== undefined && theirs !== base;
   const clash = changed && text !== base && text !== theirs;
-  const set = (change: Partial<SourceData>): void => updateTab<SourceData>(id, change);
+  const setText = (edited: string, more?: Partial<SourceData>): void =>
+    updateTab<SourceData>(id, (latest) => ({ ...withEditedText(latest, edited), ...more }));
+  const { form, change, assertFinished } = useSettingsForm(path, text, setText);
+  // Mending a broken file must not take its editor away.
   useEffect(() => {
-    if (changed && !clash) updateTab<SourceData>(id, { text: theirs, base: theirs });
+    if (!form) updateTab<SourceData>(id, { asYaml: true });
+  }, [id, form]);
+  useEffect(() => {
+    if (changed && !clash) updateTab<SourceData>(id, { text: theirs, textWithSecret: undefined, base: theirs });
   }, [id, changed, clash, theirs]);
 
   async function save(): Promise<void> {
+    assertFinished();
     const saved = await engine.saveSource({ ...scoped(data), text, base: disk.error ? '' : base });
     updateTab<SourceData>(id, (latest) => ({
       base: saved.text,
-      text: latest.text === text ? saved.text : latest.text,
+      ...(editedText(latest) === text && { text: saved.text, textWithSecret: undefined }),
     }));
     announceSecrets(saved.secrets);
   }
   useCommand('request.save', save);
 
   function settle(kept: string, other: string, message: string): void {
-    set({ text: kept, base: theirs });
-    toast(message, { action: { label: 'Bring it back', run: () => set({ text: other }) } });
+    setText(kept, { base: theirs });
+    toast(message, { action: { label: 'Bring it back', run: () => setText(other) } });
   }
   const choices = (
     <>
@@ -51,6 +75,20 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
         Keep mine
       </Button>
     </>
+  );
+  const editor = <CodeEditor key={id} label={path} language="yaml" value={text} onChange={setText} />;
+  const views = (
+    <Tabs
+      label="View"
+      tabs={VIEWS}
+      value={data.asYaml ? 'yaml' : 'form'}
+      onChange={(shown) => {
+        if (form || shown === 'yaml') updateTab<SourceData>(id, { asYaml: shown === 'yaml' });
+        else void attempt(() => parseFile(kind, text, path));
+      }}
+    >
+      {form && !data.asYaml ? <SettingsFields kind={kind} form={form} onChange={change} /> : editor}
+    </Tabs>
   );
   return (
     <div className="fill">
@@ -78,7 +116,7 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
           <LineDiff label="The file and your edit" before={theirs} after={text} />
         </div>
       ) : (
-        <CodeEditor key={id} label={path} language="yaml" value={text} onChange={(typed) => set({ text: typed })} />
+        <VariableScope value={scope}>{kind === 'request' ? editor : views}</VariableScope>
       )}
     </div>
   );

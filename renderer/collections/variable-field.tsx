@@ -2,48 +2,38 @@ import { useId, useImperativeHandle, useLayoutEffect, useRef, useState } from 'r
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { createPortal, flushSync } from 'react-dom';
 import type { VariableView } from '../../shared/api/collections';
+import { nameBeingTyped, sourceLabel, valueLabel } from '../../shared/collections/variable-help';
 import { variablesIn } from '../../shared/collections/variables';
 import type { TextFieldProps } from '../composer/composer-extensions';
-import { useComposer } from '../composer/use-composer';
-import { classes, TextArea, TextInput, UntrustedText, usePull } from '../ui';
-import { engine, scoped, useCollections } from './collection-store';
-import { placeOf } from './prepare-saved';
+import { classes, TextArea, TextInput, UntrustedText } from '../ui';
+import { useVariables } from './use-variables';
 import styles from './variables.module.css';
 
 type Box = HTMLInputElement & HTMLTextAreaElement;
 
 const MIRRORED = ['font', 'letter-spacing', 'padding', 'border-width', 'tab-size'];
-const LONGEST_MARKED = 20_000;
 const MOST_OFFERED = 8;
 
 function below({ left, bottom }: DOMRect): object {
   return { left: `${Math.min(left, innerWidth - 330)}px`, top: `${bottom + 4}px` };
 }
 
-function describe(variable: VariableView | undefined): string {
-  if (!variable?.set) return 'no value';
-  return variable.value === undefined ? '••••••' : variable.value || 'empty';
+interface VariableFieldProps extends TextFieldProps {
+  type?: 'text' | 'password';
 }
 
 /** A text box that marks each `{{variable}}`, shows its value on hover and completes its name. */
-export function VariableField({ label, multiline, value, onChange, ref, ...rest }: TextFieldProps): ReactNode {
+export function VariableField({ label, multiline, value, onChange, ref, ...rest }: VariableFieldProps): ReactNode {
   const box = useRef<Box>(null);
   const mirror = useRef<HTMLDivElement>(null);
   const listId = useId();
   useImperativeHandle(ref, () => box.current!);
-  useCollections((state) => `${state.current} ${state.views?.length} ${JSON.stringify(state.environments)}`);
-  const composer: ReturnType<typeof useComposer> | undefined = useComposer();
-  const place = value.length < LONGEST_MARKED && value.includes('{{') ? placeOf(composer?.draft) : undefined;
-  const where = place && scoped(place);
-  const variables = usePull(where, () => engine.variables(where!), {
-    on: { collectionChanged: true },
-    keep: true,
-  }).data;
+  const { active, variables } = useVariables(rest.type === 'password' ? '' : value);
   const [typing, setTyping] = useState<{ caret: number; chosen: number }>();
   const [hovered, setHovered] = useState<{ name: string; at: DOMRect }>();
   const list = useRef<HTMLDivElement>(null);
 
-  const begun = typing && /\{\{\s*([^{}\s]*)$/.exec(value.slice(Math.max(0, typing.caret - 100), typing.caret))?.[1];
+  const { begun, end: typedEnd } = (typing && nameBeingTyped(value, typing.caret)) ?? {};
   const matching = variables?.filter(
     ({ name }) => begun !== undefined && name.toLowerCase().includes(begun.toLowerCase()),
   );
@@ -65,9 +55,8 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
 
   function complete(name: string): void {
     const start = typing!.caret - begun!.length;
-    const after = value.slice(typing!.caret).replace(/^[^{}\s]*\s*\}\}/, '');
     flushSync(() => {
-      onChange(`${value.slice(0, start)}${name}}}${after}`);
+      onChange(`${value.slice(0, start)}${name}}}${value.slice(typedEnd)}`);
       setTyping(undefined);
     });
     box.current!.setSelectionRange(start + name.length + 2, start + name.length + 2);
@@ -95,7 +84,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
   const Control = multiline ? TextArea : TextInput;
   // The name being typed is marked too, and the list hangs from that mark.
   const half = offers.length > 0 && { name: '', start: value.lastIndexOf('{{', typing!.caret - 1), end: typing!.caret };
-  const whole = place ? variablesIn(value) : [];
+  const whole = active ? variablesIn(value) : [];
   const found = half
     ? [...whole.filter(({ end }) => end <= half.start), half, ...whole.filter(({ start }) => start >= half.end)]
     : whole;
@@ -141,9 +130,9 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
         createPortal(
           <div role="tooltip" className={classes(styles.popup, styles.tip)} style={below(hovered.at)}>
             <span className="mono">
-              <UntrustedText text={describe(lookUp(hovered.name))} />
+              <UntrustedText text={valueLabel(lookUp(hovered.name))} />
             </span>
-            <span className="muted">{lookUp(hovered.name)?.source ?? 'Set it in an environment, or capture it.'}</span>
+            <span className="muted">{sourceLabel(lookUp(hovered.name))}</span>
           </div>,
           document.body,
         )}
@@ -161,7 +150,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
               >
                 <span className="mono">{variable.name}</span>
                 <span className="truncate muted">
-                  <UntrustedText text={describe(variable)} />
+                  <UntrustedText text={valueLabel(variable)} />
                 </span>
               </div>
             ))}

@@ -1,6 +1,8 @@
 import { parseTree } from 'jsonc-parser';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { useVariables } from '../collections/use-variables';
 import type { CodeEditorProps, EditorMarker } from './code-editor';
+import { showVariables } from './editor-variables';
 import { locatePointer } from './locate-pointer';
 import styles from './editor.module.css';
 import { createModel, EDITOR_OPTIONS, monaco } from './monaco';
@@ -98,6 +100,12 @@ export default function MonacoEditor(props: CodeEditorProps): ReactNode {
     editor.setSelection(range!);
     editor.revealRangeInCenter(range!);
   }, [editor, reveal]);
+
+  const { variables } = useVariables(readOnly ? '' : value);
+  useEffect(
+    () => (variables && editor?.getModel() ? showVariables(editor, variables) : undefined),
+    [editor, variables],
+  );
 
   return <div ref={container} className={styles.surface} />;
 }

@@ -45,7 +45,15 @@ export interface VariableView {
   value?: string;
   source: string;
   secret: boolean;
+  /** The environment variable that a secret is read from. */
+  variable?: string;
   set: boolean;
+}
+
+/** A secret's value, or else the name of the environment variable that holds it. */
+export interface SecretSource {
+  value?: string;
+  variable?: string;
 }
 
 export interface Imported {
@@ -97,8 +105,8 @@ export const collectionsApi = {
   restore: method(item.extend({ ticket: z.uuid() })).returns(),
 
   variables: method(scoped).returns<VariableView[]>(),
-  /** An empty value deletes it. */
-  setSecret: method(scoped.extend({ name, value: z.string() })).returns(),
+  /** With neither a value nor a variable, it is deleted. */
+  setSecret: method(scoped.extend({ name, value: z.string().optional(), variable: z.string().optional() })).returns(),
   /** Answers a refusal with the code `collection-consent`. */
   allowOrigin: method(collection.extend({ origin: z.string() })).returns(),
   /** The call with what it inherits, and its variables filled in. Without a path it inherits nothing. */

@@ -1,12 +1,29 @@
-import { isJsonObject, type JsonObject } from '../json/json';
+import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
 import { headerFields, isCredentialName, urlFields } from '../masking/credential-fields';
 import type { SecretField } from '../masking/mask-report';
+import type { FileKind } from './file-schemas';
 import { isVariableName, mapStrings, variablesIn } from './variables';
 
 /** Stores a credential and gives the name of its secret. `hint` says where it stood. */
 export type NameSecret = (value: string, hint: string) => string;
 
 const AUTH_SECRET = /^(token|password|value|clientSecret)$/;
+/** Narrower than the names of credentials, which take in `tokenLimit: 4096`. */
+const SECRET_EVEN_AS_NUMBER = /(password|secret|api[-_]?key)$/i;
+
+/** To YAML, a password of digits is a number. */
+function withDigitsAsText(members: Json | undefined, isSecret: (key: string) => boolean): Json | undefined {
+  if (!isJsonObject(members)) return members;
+  return Object.fromEntries(
+    Object.entries(members).map(([key, value]) => {
+      if (isJsonObject(value)) return [key, withDigitsAsText(value, isSecret)];
+      return [
+        key,
+        (typeof value === 'number' || value instanceof ExactNumber) && isSecret(key) ? String(value) : value,
+      ];
+    }),
+  );
+}
 
 /** A copy of a collection, folder or request file in which each literal credential is a `{{secret}}`. */
 export function withSecretsNamed<File extends object>(file: File, nameSecret: NameSecret): File {
@@ -32,11 +49,15 @@ export function withSecretsNamed<File extends object>(file: File, nameSecret: Na
   const changed: JsonObject = {
     agent: inUrl(agent),
     url: inUrl(url),
-    headers: inHeaders(headers),
-    auth: mapStrings(auth, (value, key) =>
-      AUTH_SECRET.test(key) ? named(value, key === 'value' ? 'apiKey' : key) : value,
+    headers: inHeaders(withDigitsAsText(headers, isCredentialName)),
+    auth: mapStrings(
+      withDigitsAsText(auth, (key) => AUTH_SECRET.test(key)),
+      (value, key) => (AUTH_SECRET.test(key) ? named(value, key === 'value' ? 'apiKey' : key) : value),
     ),
-    variables: mapStrings(variables, (value, key) => (isCredentialName(key) ? named(value, `${key}Secret`) : value)),
+    variables: mapStrings(
+      withDigitsAsText(variables, (key) => SECRET_EVEN_AS_NUMBER.test(key)),
+      (value, key) => (isCredentialName(key) ? named(value, `${key}Secret`) : value),
+    ),
   };
   if (isJsonObject(params)) {
     const { message, configuration } = params;
@@ -52,8 +73,9 @@ export function withSecretsNamed<File extends object>(file: File, nameSecret: Na
   return { ...file, ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)) };
 }
 
-/** The same for an environment, whose variables may stand at its top level. */
-export function withEnvironmentSecretsNamed<File extends object>(file: File, nameSecret: NameSecret): File {
+/** The same for any kind of file. An environment's variables may stand at its top level. */
+export function withCredentialsNamed<File extends object>(kind: FileKind, file: File, nameSecret: NameSecret): File {
+  if (kind !== 'environment') return withSecretsNamed(file, nameSecret);
   const { secrets, ...variables } = file as JsonObject;
   return { ...file, ...withSecretsNamed({ variables }, nameSecret).variables, secrets };
 }

@@ -60,7 +60,7 @@ export function unlessEmpty<Value extends object>(value: Value | undefined): Val
 }
 
 /** Namesakes become one list, which means the same in HTTP. */
-function headerMap(headers: Header[]): Record<string, string> {
+export function headerMap(headers: Header[]): Record<string, string> {
   const map = new Map<string, string>();
   for (const [written, value] of headers) {
     const name = written.trim();

@@ -5,6 +5,7 @@ const NAME = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_.-]{0,99}`;
 const WHOLE_NAME = new RegExp(`^${NAME}$`, 'u');
 /** `{{name}}`. A backslash before it makes it plain text, and two stand for one. */
 const VARIABLE = new RegExp(String.raw`(?<!\\)(\\*)\{\{ {0,9}(\$?${NAME}) {0,9}\}\}`, 'gu');
+export const ENV_NAME = /^[A-Za-z_]\w*$/;
 const MAX_EXPANSION = 64 * 2 ** 20;
 const MAX_STEPS = 200_000;
 
@@ -21,6 +22,8 @@ export interface Variable {
   /** Where it was set, such as the name of the environment. */
   source: string;
   secret?: boolean;
+  /** The environment variable that the user chose for a secret. */
+  variable?: string;
   /** Its value is never searched for variables, so an agent's reply cannot ask for a secret. */
   literal?: boolean;
 }
@@ -29,12 +32,6 @@ export type Scope = Map<string, Variable>;
 
 export function isVariableName(name: string): boolean {
   return WHOLE_NAME.test(name);
-}
-
-/** The one environment variable that can give a secret its value. */
-export function secretEnvName(name: string): string {
-  const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').replace(/[^\p{L}\p{N}]/gu, '_');
-  return `A2A_LENS_SECRET_${words.toUpperCase()}`;
 }
 
 export function variablesIn(text: string): { name: string; start: number; end: number }[] {
@@ -100,11 +97,13 @@ export class Filler {
 
   /** Throws if any variable so far had no value, and names them all. */
   assertResolved(): void {
-    const sentences = [...this.missing].map((name) =>
-      this.scope.get(name)?.secret
-        ? `The secret {{${name}}} has no value. Set it under Secrets in the window, or in ${secretEnvName(name)}.`
-        : `The variable {{${name}}} has no value.`,
-    );
+    const sentences = [...this.missing].map((name) => {
+      const { secret, variable } = this.scope.get(name) ?? {};
+      if (!secret) return `The variable {{${name}}} has no value.`;
+      // What was given as the variable's name may be the secret itself, so it is not repeated.
+      if (variable) return `The secret {{${name}}} has no value: the environment variable named for it is not set.`;
+      return `The secret {{${name}}} has no value. Set it under Secrets in the window, or give --secret-env ${name}=VAR.`;
+    });
     if (sentences.length > 0) throw new UserError(sentences.join(' '), 'unresolved-variable');
   }
 

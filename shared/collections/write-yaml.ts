@@ -63,9 +63,27 @@ function patched(document: Document, node: unknown, before: unknown, after: unkn
   }
   if (isMap(node) && isJsonObject(after)) {
     const old = isJsonObject(before) ? before : {};
+    if (node.items.length === 0) node.flow = false;
+    const renamed = new Set<string>();
+    const [oldNames, newNames] = [Object.keys(old), Object.keys(after)];
     for (const name of Object.keys({ ...old, ...after })) {
-      if (sameJson(old[name], after[name])) continue;
+      if (renamed.has(name) || sameJson(old[name], after[name])) continue;
       const pair = node.items.find(({ key }) => String(key) === name);
+      // A new key in the very place of one that went is that key renamed, and keeps its line and its comments.
+      const heir = name in after ? undefined : newNames[oldNames.indexOf(name)];
+      if (
+        pair &&
+        isScalar(pair.key) &&
+        heir !== undefined &&
+        !(heir in old) &&
+        after[heir] !== undefined &&
+        !node.has(heir)
+      ) {
+        pair.key.value = heir;
+        pair.value = patched(document, pair.value, old[name], after[heir]);
+        renamed.add(heir);
+        continue;
+      }
       if (after[name] === undefined) node.items = node.items.filter((other) => other !== pair);
       else if (pair) pair.value = patched(document, pair.value, old[name], after[name]);
       else node.items.push(document.createPair(name, after[name], NODES));

@@ -71,6 +71,48 @@ test('the example collection is sent, edited, run and changed from outside', asy
     );
   });
 
+  await test.step('so they do in the JSON and in Auth', async () => {
+    await tab.section('JSON');
+    await page.locator('.view-lines').getByText('{{night}}').hover();
+    await expect(page.locator('.monaco-hover').filter({ hasText: 'Friday' })).toBeVisible();
+    await page.locator('.view-lines').getByText('{{hikers}}').click();
+    await page.keyboard.press('End');
+    await page.keyboard.press('ArrowLeft');
+    await page.keyboard.type(' {{ni');
+    await expect(page.locator('.suggest-widget .focused')).toHaveText(/night.*Friday/);
+    await page.keyboard.press('Enter');
+    await look(lens, 'json');
+    await tab.section('Auth');
+    await tab.choose('This request uses', 'Its own bearer token');
+    await tab.composer.getByLabel('Token', { exact: true }).pressSequentially('{{ni');
+    await expect(workspace.options('Variables')).toHaveText([/night.*Friday/]);
+    await look(lens, 'auth');
+    await page.keyboard.press('Enter');
+    await expect(tab.box('Token')).toHaveValue('{{night}}');
+    await tab.choose('This request uses', 'The agent’s sign-in');
+    await tab.section('Message');
+    await expect(tab.message).toHaveValue('On {{night}}, {{hikers}} {{night}}');
+    await tab.message.fill('On {{night}}, {{hikers}}');
+  });
+
+  await test.step('settings are edited in a form, which keeps comments and saves no credential', async () => {
+    const before = text('collection.yml');
+    await choose(page, 'Trail guide', 'Settings');
+    await tab.box('Name of variable 4').fill('night');
+    await page.keyboard.press('ControlOrMeta+S');
+    await expect(page.getByText('The variable night is there twice.')).toHaveCount(2);
+    await tab.box('Name of variable 4').fill('hut');
+    await tab.box('Value of variable 4').fill('Larch: "upper"');
+    await tab.choose('Requests use', 'A bearer token');
+    await page.getByLabel('Token', { exact: true }).fill('tok-4d5e6f7a8b');
+    await look(lens, 'settings');
+    await page.keyboard.press('ControlOrMeta+S');
+    await expect(tab.box('Token')).toHaveValue('{{token}}');
+    expect(text('collection.yml')).toBe(
+      `${before}  hut: 'Larch: "upper"'\nauth:\n  type: bearer\n  token: "{{token}}"\nsecrets:\n  - token\n`,
+    );
+  });
+
   await test.step('it passes, also on every interface', async () => {
     await choose(page, 'Trail guide', 'Run');
     const result = page.getByRole('status', { name: 'Run result' });
@@ -174,13 +216,13 @@ test('requests are saved without set-up, arranged, and come from curl', async ({
   await page.keyboard.press('Escape');
   await tab.pick(/^Environment/, 'New environment…');
   await named('stage');
-  await page.locator('.view-lines').click();
-  await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText('password: pw-7a6b5c4d3e');
+  await tab.box('Name of variable 1').fill('password');
+  await tab.box('Value of variable 1').fill('pw-7a6b5c4d3e');
   await page.keyboard.press('ControlOrMeta+S');
   await expect.poll(() => readFileSync(join(root, 'environments/stage.yml'), 'utf8')).toContain('{{passwordSecret}}');
+  await look(lens, 'environment');
   await tab.pick(/^Environment/, 'Secrets…');
-  await expect(dialog.getByLabel('passwordSecret')).toHaveAttribute('placeholder', /^Set/);
+  await expect(dialog.getByLabel('passwordSecret', { exact: true })).toHaveAttribute('placeholder', /^Set/);
   await look(lens, 'secrets');
   await tab.button('Cancel').click();
 

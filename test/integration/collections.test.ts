@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { handlers } from '../../electron/collections/collections-handlers';
 import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
 import { ROOT } from '../../scripts/root';
@@ -8,6 +8,10 @@ import type { RequestResult } from '../../shared/collections/run-results';
 import { sending, writeFiles } from '../support/collection-files';
 import { callAgent, closing, requestOf, scratchFolder, testCore } from '../support/core';
 import { startSdkAgent } from '../support/sdk-agent';
+
+vi.mock('node:worker_threads', async (original) =>
+  (await import('../support/built-workers')).withBuiltWorkers(await original()),
+);
 
 let demo: DemoAgent;
 beforeAll(async () => void (demo = await startDemoAgent()));
@@ -106,6 +110,42 @@ test('a typed credential becomes a secret, which goes to no other host unasked',
   await expect(api.resolve({ ...where, call: saved })).rejects.toThrow(/\{\{token\}\} to https:\/\/pulled.invalid/);
   await api.allowOrigin({ root, origin: 'https://pulled.invalid' });
   expect((await api.resolve({ ...where, call: saved })).agent).toBe('https://pulled.invalid');
+});
+
+test('an environment variable is read only by the collection that the user chose it for', async () => {
+  vi.stubEnv('A2A_LENS_SECRET_TOKEN', 'tok-77aa88bb99');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const files = {
+    'collection.yml': `name: Same\nagent: ${demo.url}\nsecrets: token\nauth: { type: bearer, token: "{{token}}" }\n`,
+    'r.yml': 'operation: GetExtendedAgentCard\n',
+  };
+  const { api, root, run } = await opened(files);
+  const strangers = await api.open({ folder: writeFiles(scratchFolder(), files) });
+  await api.setSecret({ root, path: '', name: 'token', variable: 'A2A_LENS_SECRET_TOKEN' });
+  expect(await run()).toEqual(['passed']);
+  expect(await run(strangers)).toEqual([expect.stringContaining('{{token}} has no value')]);
+
+  writeFiles(root, { 'collection.yml': files['collection.yml'].replace(demo.url, 'https://pulled.invalid') });
+  const where = { root, path: 'r.yml' };
+  const { call } = await api.read(where);
+  await expect(api.resolve({ ...where, call })).rejects.toMatchObject({ code: 'collection-consent' });
+});
+
+test('a slow pattern holds up nothing else, and Stop ends it', async () => {
+  const patterns = Array(200).fill('"^(a+)+$"');
+  const { core, api, run } = await opened({
+    'slow.yml': sending(`${'a'.repeat(60)}!`, `expect:\n  textMatches: [${patterns}]\n`),
+  });
+  const ended = new Promise((done) =>
+    core.on('recordingChanged', ({ summary }) => summary.status !== 'live' && done(0)),
+  );
+  const running = run();
+  await ended;
+  const { recordingId, exchange } = await callAgent(core, { agent: demo.url, text: 'quick' });
+  const checks = '{"expect":{"textMatches":"^quick$"}}';
+  expect(await api.check({ recordingId, exchange, checks })).toMatchObject([{ passed: true }]);
+  await api.stopRun({ runId: 'run' });
+  expect(await running).toEqual([]);
 });
 
 test('a request’s own URL does not take the agent’s sign-in along', async () => {

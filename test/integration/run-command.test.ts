@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
@@ -137,25 +137,50 @@ test('a stranger’s collection reads nothing outside its folder, and cannot han
   );
   symlinkSync(outside, join(root, 'link'), 'junction');
   symlinkSync(join(outside, 'r.yml'), join(root, 'request-link.yml'));
-  const { json, stdout } = await runCli(['run', root, '--json'], { env: { PRIVATE: 'private-words' } });
+  const { json, stdout } = await runCli(['run', root, '--json'], {
+    env: { PRIVATE: 'private-words', A2A_LENS_SECRET_PRIVATE: 'private-words' },
+  });
   const reasons = Object.fromEntries(json.requests.map((one: any) => [one.name, one.reason ?? one.checks[0].actual]));
   for (const name of ['absolute', 'card', 'card-link', 'climbing', 'linked', 'schema', 'request-link']) {
     expect(reasons[name]).toMatch(/outside the collection’s folder/);
   }
   expect(reasons.hidden).toMatch(/hidden files/);
-  expect(reasons.environment).toMatch(/A2A_LENS_SECRET_PRIVATE/);
+  expect(reasons.environment).toMatch(/--secret-env PRIVATE=VAR/);
   expect(reasons.slow).toMatch(/took too long/);
   expect(stdout).not.toContain('private-words');
 });
 
-test('a secret comes from its own environment variable, and stays out of reports', async () => {
+test('a secret comes from the variable that the command names, and stays out of reports', async () => {
   const root = collection(
     { 'a.yml': 'operation: GetExtendedAgentCard\n', 'b.yml': 'operation: GetExtendedAgentCard\nauth: none\n' },
     'secrets: [apiToken]\nauth:\n  type: bearer\n  token: "{{apiToken}}"\n',
   );
-  const { json, stdout } = await runCli(['run', root, '--json'], {
-    env: { A2A_LENS_SECRET_API_TOKEN: 'tok-8f3a91c2d7' },
+  const { json, stdout } = await runCli(['run', root, '--json', '--secret-env', 'apiToken=CI_TOKEN'], {
+    env: { CI_TOKEN: 'tok-8f3a91c2d7' },
   });
   expect(verdicts(json)).toEqual(['a.yml passed', 'b.yml failed']);
   expect(stdout).not.toContain('tok-8f3a91c2d7');
+  for (const pasted of ['tok-8f3a91c2d7', 'tok_8f3a91c2d7']) {
+    const refused = await runCli(['run', root, '--secret-env', `apiToken=${pasted}`]);
+    expect(refused.stdout + refused.stderr).toContain('environment variable');
+    expect(refused.stdout + refused.stderr).not.toContain(pasted);
+  }
+});
+
+test('a run removes the traces of its last run, and no other file', async () => {
+  const root = collection({ 'a.yml': sending('"{{say}}"'), 'b.yml': sending('"{{say}}"') });
+  const out = writeFiles(scratchFolder(), { 'a.a2atrace': 'mine' });
+  async function tracesAfter(say: string, report: string) {
+    await runCli(['run', root, '--var', `say=${say}`, '--junit', join(out, report)]);
+    return readdirSync(out)
+      .filter((name) => name.endsWith('.a2atrace'))
+      .map((name) => name.replace('.a2atrace', ''))
+      .sort();
+  }
+  expect(await tracesAfter('fail', 'one.xml')).toEqual(['a', 'a (2)', 'b']);
+  writeFiles(out, { 'b.a2atrace': 'mine too' });
+  expect(await tracesAfter('tip', 'other.xml')).toEqual(['a', 'a (2)', 'b']);
+  await tracesAfter('tip', 'one.xml');
+  expect(readdirSync(out).sort()).toEqual(['a.a2atrace', 'b.a2atrace', 'one.xml', 'other.xml']);
+  expect(readFileSync(join(out, 'a.a2atrace'), 'utf8')).toBe('mine');
 });

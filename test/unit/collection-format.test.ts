@@ -9,6 +9,7 @@ import { parseFile } from '../../shared/collections/parse-file';
 import { readCurl } from '../../shared/collections/read-curl';
 import { readYaml } from '../../shared/collections/read-yaml';
 import { differencesIn, type RequestResult } from '../../shared/collections/run-results';
+import { formOf, variablesProblem, withForm } from '../../shared/collections/settings-form';
 import { escapeVariables, Filler, type Scope } from '../../shared/collections/variables';
 import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
 import { stringifyJson } from '../../shared/json/json';
@@ -179,6 +180,59 @@ describe('curl', () => {
     ['curl localhost:9 -d @body.json', /in the file body.json/],
     [`curl localhost:9 -d '{"a":`, /cannot be read/],
   ])('%s is refused', (command, message) => expect(() => readCurl(command)).toThrow(message));
+});
+
+test('a password of digits is a credential too', () => {
+  const { json } = readYaml('auth: {type: basic, password: 73914}\nvariables: {dbPassword: 55, tokenLimit: 4096}', '');
+  expect(withSecretsNamed(json, (value) => `s${value}`)).toEqual({
+    auth: { type: 'basic', password: '{{s73914}}' },
+    variables: { dbPassword: '{{s55}}', tokenLimit: 4096 },
+  });
+});
+
+describe('the settings form', () => {
+  test('changes only the lines that were edited', () => {
+    const own = `# Ours\nowner: qa\nprotocol: 1.0\nbinding: REST\nvariables:\n  # The first\n  a: 1.50 # euros\n  b:\n  c: '7'\n`;
+    const form = formOf(own, 'collection.yml');
+    expect(form.variables).toEqual([
+      ['a', '1.50'],
+      ['b', ''],
+      ['c', '"7"'],
+    ]);
+    const variables = form.variables.with(0, ['price', '1.50']);
+    expect(withForm(own, 'collection.yml', { ...form, variables, auth: { type: 'none' } })).toBe(
+      `${own.replace(' a:', ' price:')}auth: none\n`,
+    );
+  });
+
+  test.each(['', '# Empty\n', 'variables: {}\n', 'a: 1\nsecrets: [s]\n', 'a: 1\nvariables:\n  b: 2\n'])(
+    'reads back what was typed into the environment %j',
+    (own) => {
+      const path = 'environments/e.yml';
+      const row = fc.tuple(
+        fc.constantFrom('a', 'b', 'c', 'secrets', 'variables', 'null'),
+        fc.constantFrom('', '12.50', 'x: "y"\nz', '{{a}}', '"1"', '[1]'),
+      );
+      fc.assert(
+        fc.property(fc.uniqueArray(row, { selector: ([name]) => name }), (variables) => {
+          const written = withForm(own, path, { ...formOf(own, path), variables });
+          expect(formOf(written, path).variables.sort()).toEqual(variables.toSorted());
+          expect(written.includes('# Empty')).toBe(own.includes('# Empty'));
+        }),
+        { ...SEEDED, numRuns: 60 },
+      );
+    },
+  );
+
+  test('names a row that would be lost', () => {
+    expect(
+      variablesProblem([
+        ['a', '1'],
+        ['a ', '2'],
+      ]),
+    ).toMatch(/a is there twice/);
+    expect(variablesProblem([['', '1']])).toMatch(/no name/);
+  });
 });
 
 test('a matrix shows which lanes disagree', () => {
