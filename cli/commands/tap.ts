@@ -13,7 +13,8 @@ export function define(program: Command): void {
     .option('--trace <file>', 'on Ctrl+C, write the calls to a .a2atrace file')
     .addHelpText(
       'after',
-      '\nHeaders, credentials and the timeout serve only to read the card. None is added to a call.',
+      '\nHeaders, credentials and the timeout serve only to read the card. None is added to a call.\n' +
+        'The certificate of --cert is shown to the agent in every call, for mutual TLS.',
     );
   addAuthOptions(addMuteOption(addRequestOptions(command))).action(async (agent: string, options: TapOptions) =>
     (await import('../relay/run-tap')).runTap(agent, options),

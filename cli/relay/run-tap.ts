@@ -26,7 +26,8 @@ export function runTap(address: string, options: TapOptions): Promise<void> {
     if (trace) await checkWritable(trace);
     await applyAuthOptions(core, address, options, interrupted);
     const signal = timeout ? AbortSignal.any([interrupted, timeLimit(timeout)]) : interrupted;
-    const tap = await Tap.start(core, await core.agents.resolve(address, { headers, signal }), port);
+    const agent = await core.agents.resolve(address, { headers, signal });
+    const tap = await Tap.start(core, agent, { port, withCertificate: options.cert !== undefined });
     const log = new CallLog(core, json, options.mute);
     tap.onCall = (recordingId, exchange) => log.add(recordingId, exchange);
     core.on('storageNotice', ({ message }) => printNote('warning', message));

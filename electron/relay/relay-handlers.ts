@@ -30,11 +30,21 @@ export function handlers(core: Core): Handlers<typeof relayApi> {
   }
 
   return {
-    async startTap({ agent, port }) {
+    async startTap({ agent, port, withCertificate = false }) {
+      const address = core.agents.addressOf(agent);
+      const known = taps.get(address);
+      // Its successor may need its port.
+      if (known && known.status.withCertificate !== withCertificate) {
+        taps.delete(address);
+        await known.close();
+        changed();
+      }
       const start = async (): Promise<Tap> =>
-        (await import('./tap')).Tap.start(core, await core.agents.resolve(agent), port);
-      return (await keepOne(taps, core.agents.addressOf(agent), port, start)).status;
+        (await import('./tap')).Tap.start(core, await core.agents.resolve(agent), { port, withCertificate });
+      return (await keepOne(taps, address, port, start)).status;
     },
+    hasCertificate: async ({ agent }) =>
+      (await core.access.profiles.read(core.agents.addressOf(agent))).clientCertificate !== undefined,
     async startReplay({ recordingId, port, pace }) {
       const start = async (): Promise<Replay> =>
         (await import('./replay')).Replay.start(core, await jobs.conversation(recordingId), { port, pace });

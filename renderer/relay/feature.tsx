@@ -7,16 +7,23 @@ import { delegated, useCommand } from '../app/commands';
 import { tabKind, type Feature, type RecordingSlotProps } from '../app/feature';
 import { StatusButton } from '../app/status-bar';
 import { extendCardPage, type CardSlotProps } from '../card/card-extensions';
+import { host } from '../host/host';
 import { attempt, Button, Dot } from '../ui';
 import { openReplay, openTraffic, startReplay, startTap, useRelays, type ReplayData } from './relays';
 import type { TrafficData } from './relays';
 
 const replay = ({ id, title }: RecordingSummary): Promise<void> => startReplay({ recordingId: id, title });
 
+/** Starts at once, unless the user has to decide about a client certificate. */
+async function tapAgent(address: string): Promise<void> {
+  if (!(await host.engine.relay.hasCertificate({ agent: address }))) return startTap(address);
+  return (await import('./tap-dialog')).showTapDialog(address);
+}
+
 function TapButton({ agent }: CardSlotProps): ReactNode {
   const title = 'Record what your own client and this agent say to each other';
   return (
-    <Button size="small" icon={Cable} title={title} onClick={() => attempt(() => startTap(agent.address))}>
+    <Button size="small" icon={Cable} title={title} onClick={() => attempt(() => tapAgent(agent.address))}>
       Tap
     </Button>
   );
@@ -88,6 +95,6 @@ export const feature: Feature = {
   ],
   recordingActions: [{ id: 'replay', order: 40, component: ReplayButton }],
   statusBarItems: [{ id: 'relays', order: 20, component: RunningRelays }],
-  agentMenu: ({ address }) => [{ label: 'Tap', icon: Cable, run: () => startTap(address) }],
+  agentMenu: ({ address }) => [{ label: 'Tap', icon: Cable, run: () => tapAgent(address) }],
   historyMenu: (summary) => (summary.operation ? [{ label: 'Replay', icon: Play, run: () => replay(summary) }] : []),
 };

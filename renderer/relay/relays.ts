@@ -35,12 +35,14 @@ export function openReplay({ recordingId, title }: ReplayData): void {
   openTab<ReplayData>({ kind: 'replay', key: recordingId, data: { recordingId, title } });
 }
 
-export async function startTap(agent: string, port?: number): Promise<void> {
+export async function startTap(agent: string, port?: number, withCertificate?: boolean): Promise<void> {
   const { ports } = useSettings.getState();
-  const tap = await host.engine.relay.startTap({ agent, port: port ?? ports[agent] }).catch((error: unknown) => {
-    if (port !== undefined || !(error instanceof UserError) || error.code !== 'port-in-use') throw error;
-    return host.engine.relay.startTap({ agent });
-  });
+  const tap = await host.engine.relay
+    .startTap({ agent, port: port ?? ports[agent], withCertificate })
+    .catch((error: unknown) => {
+      if (port !== undefined || !(error instanceof UserError) || error.code !== 'port-in-use') throw error;
+      return host.engine.relay.startTap({ agent, withCertificate });
+    });
   useSettings.setState({ ports: { ...ports, [tap.agent]: Number(new URL(tap.url).port) } });
   openTraffic();
 }

@@ -1,12 +1,12 @@
 import { Settings2, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TapStatus } from '../../shared/relay/views';
+import type { StandInStatus } from '../../shared/relay/views';
 import { host } from '../host/host';
 import { attempt, Button, CopyButton, Dot, IconButton, Notice, UntrustedText } from '../ui';
 import styles from './relay.module.css';
 
 interface ServerRowProps {
-  server: TapStatus;
+  server: StandInStatus;
   /** Between the address and the agent's name. */
   verb: string;
   onChangePort(): unknown;

@@ -8,8 +8,10 @@ const pace = z.enum(['original', 'instant']);
 const id = z.object({ id: z.string() });
 
 export const relayApi = {
-  /** An agent has one tap, so this returns the one that is running unless another port is asked for. */
-  startTap: method(z.object({ agent: z.string(), port })).returns<TapStatus>(),
+  /** An agent has one tap, so this returns the one that is running unless other settings are asked for. */
+  startTap: method(z.object({ agent: z.string(), port, withCertificate: z.boolean().optional() })).returns<TapStatus>(),
+  /** Whether the user has saved a client certificate that the agent's tap could show. */
+  hasCertificate: method(z.object({ agent: z.string() })).returns<boolean>(),
   /** Replays the recording's whole conversation. A recording has one replay likewise. */
   startReplay: method(z.object({ recordingId: z.string(), port, pace: pace.optional() })).returns<ReplayStatus>(),
   setPace: method(id.extend({ pace })).returns(),

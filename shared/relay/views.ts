@@ -6,7 +6,7 @@ export type Pace = 'original' | 'instant';
 
 export type Interface = Pick<Endpoint, 'binding' | 'version' | 'tenant'>;
 
-interface StandInStatus {
+export interface StandInStatus {
   id: string;
   /** What a client is given in place of the agent's address. gRPC shares its port. */
   url: string;
@@ -16,7 +16,9 @@ interface StandInStatus {
   warnings: string[];
 }
 
-export type TapStatus = StandInStatus;
+export interface TapStatus extends StandInStatus {
+  withCertificate: boolean;
+}
 
 export interface ReplayStatus extends StandInStatus {
   recordingId: string;

@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import tls from 'node:tls';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { handlers as relayHandlers } from '../../electron/relay/relay-handlers';
 import { BINDINGS, type Binding } from '../../shared/protocol/wire';
 import { generateCertificates, PASSPHRASE, type Certificates } from '../support/certificates';
 import { PROXY_PASSWORD, startProxy } from '../support/proxy';
+import { startServing } from '../support/relay';
 import { startSdkAgent, type SdkAgentOptions } from '../support/sdk-agent';
 import { searchFolder } from '../support/search-folder';
 import { NO_SECRET_SERVICE } from '../support/secret-service';
@@ -87,6 +89,31 @@ describe('TLS', () => {
     await lens.auth.setAuthority({ address, file: file('client.pem') });
     expect(await outcomes()).toEqual(everywhere(COMPLETED));
     expect(getCACertificates).toHaveBeenCalledWith('system');
+  });
+
+  test('a tap passes mutual TLS on every binding, but does not lend a saved certificate unasked', async () => {
+    const { address } = await start({ tls: { ...serving('server'), clientCa: certificates.read('ca.pem') } });
+    const through = (url: string) =>
+      Promise.all(BINDINGS.map(async (binding) => (await lens.send(url, { binding })).outcome));
+    const { path } = certificates;
+    const identity = ['--cert', path('client.pem'), '--key', path('client.key')];
+    const command = await startServing(['tap', address, '--ca', path('ca.pem'), ...identity, '--json']);
+    expect(await through(command.url)).toEqual(BINDINGS.map(() => COMPLETED));
+    await command.stop();
+
+    const relay = relayHandlers(lens.core);
+    await lens.auth.setAuthority({ address, file: file('ca.pem') });
+    await lens.auth.setClientCertificate({ address, files: ['client.pem', 'client.key'].map(file) });
+    const lending = await relay.startTap({ agent: address, withCertificate: true });
+    expect(lending.warnings).toEqual([expect.stringContaining('can call the agent as you')]);
+    expect(await through(lending.url)).toEqual(BINDINGS.map(() => COMPLETED));
+    const { url } = await relay.startTap({ agent: address });
+    // The agent's refusal arrives as an alert or as a closed connection, and the tap passes on either.
+    const status = await fetch(`${url}/.well-known/agent-card.json`).then(
+      (reply) => reply.status,
+      () => 'cut',
+    );
+    expect([502, 'cut']).toContain(status);
   });
 
   test('an expired certificate, on either side, and a wrong passphrase name their cause', async () => {
