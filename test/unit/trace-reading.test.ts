@@ -125,10 +125,44 @@ describe('a browser’s HAR', () => {
     for (const path of [inBase64, asEvents]) expect((await opened(core, path)).json).toEqual(json);
   });
 
-  test('does not blame the agent for a body that was not saved', async () => {
+  test.each([
+    ['Chromium', 'Ã€ 06:12 â€™'],
+    ['mitmproxy', 'Ã\x80 06:12 â\x80\x99'],
+    ['a tool that reads UTF-8', 'À 06:12 ’'],
+  ])('reads the accents of a stream as %s saves them', async (_tool, saved) => {
+    const path = harWith(([, , , , { response }]) => {
+      response.content = { mimeType: 'text/event-stream', text: response.content.text.replace('À 06:12', saved) };
+    });
+    expect((await opened(testCore(), path)).json.task.artifacts[0].parts[0].text).toMatch(/^À 06:12 ’,/);
+  });
+
+  test.each([
+    [{ receive: 4990 }, []],
+    [undefined, []],
+    [{ receive: 2 }, ['stream/buffered']],
+  ])('calls a stream buffered only if its timings show it: %j', async (timings, rules) => {
+    const path = harWith(([, , , , entry]) => {
+      const at = (state: string, second: number) => {
+        const status = { state: `TASK_STATE_${state}`, timestamp: `2026-01-01T00:00:0${second}.000Z` };
+        const ids = { contextId: 'c', status };
+        const result = second ? { statusUpdate: { taskId: 't', ...ids } } : { task: { id: 't', ...ids } };
+        return `data: ${JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(entry.request.postData.text).id, result })}\n\n`;
+      };
+      Object.assign(entry, { time: 5000, timings });
+      entry.response.content.text = at('WORKING', 0) + at('COMPLETED', 5);
+    });
+    expect((await opened(testCore(), path)).json.findings.map(({ rule }: any) => rule)).toEqual(rules);
+  });
+
+  test('is refused if it was saved without request bodies', async () => {
+    const path = harWith((entries) => (entries[4].request.postData.text = null));
+    await expect(opened(testCore(), path)).rejects.toThrow('does not hold the bodies of its requests');
+  });
+
+  test.each([undefined, ''])('does not blame the agent for a body that was saved as %j', async (text) => {
     const { json } = await opened(
       testCore(),
-      harWith((entries) => delete entries[4].response.content.text),
+      harWith((entries) => (entries[4].response.content.text = text)),
     );
     expect(json).toMatchObject({ error: { name: 'BodyNotSavedError' }, findings: [] });
   });

@@ -24,6 +24,8 @@ export const harEntry = z.object({
       headers,
       content: body,
       _error: text.catch(undefined),
+      /** Playwright's name for `_error`. */
+      _failureText: text.catch(undefined),
     })
     .nullish(),
   /** Chrome gives the events of a stream here, and no body. */

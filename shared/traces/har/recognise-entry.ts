@@ -22,7 +22,7 @@ export function recogniseEntry({ request, response }: HarEntry, bodies: Bodies):
   if (method === 'GET' && CARD_PATH.test(url)) {
     const text = toText(bodies.response);
     const { json } = readJsonBody(text);
-    const isCard = response?.status === 200 && isJsonObject(json) && typeof json.name === 'string';
+    const isCard = [200, 304].includes(response?.status ?? 0) && isJsonObject(json) && typeof json.name === 'string';
     return isCard ? { source: 'card', name: json.name as string, text } : undefined;
   }
   const read = readRequest({ method, url, headers, body: bodies.request }, {}, () => {});

@@ -6,7 +6,15 @@ import { FrameChecker } from '../frame-checker';
 import { TRACE_LIMITS } from '../limits';
 import { checked, tooLarge } from '../refusals';
 import type { TraceInfo } from '../trace';
-import { bodiesOf, foreignFrames, ownFrames, type Bodies, type DecodeBase64, type EntryFrame } from './entry-frames';
+import {
+  bodiesOf,
+  foreignFrames,
+  lacksRequestBody,
+  ownFrames,
+  type Bodies,
+  type DecodeBase64,
+  type EntryFrame,
+} from './entry-frames';
 import { harEntry, harLog, type HarEntry } from './har-schema';
 import { recogniseEntry, type Recognised } from './recognise-entry';
 
@@ -54,6 +62,10 @@ export function recordingsInHar(
   }
   if (calls.size + own.size === 0) {
     throw new UserError(`holds no A2A call among its ${formatCount(entries.length, 'request')}.`, 'usage');
+  }
+  const posts = [...calls.values()].flat().filter(({ har }) => har.request.method === 'POST');
+  if (posts.length > 0 && posts.every(({ har }) => lacksRequestBody(har))) {
+    throw new UserError('does not hold the bodies of its requests. Save it again with the content embedded.', 'usage');
   }
 
   const recordings = [
