@@ -1,9 +1,11 @@
 import { NO_BYTES } from '../../shared/bytes';
 import { decodeDocument, MAX_DOCUMENT_BYTES, parseDocument } from '../../shared/card/parse-document';
-import { readKeys } from '../../shared/card/signature/read-keys';
+import { readKeys, whyNoKeys } from '../../shared/card/signature/read-keys';
 import type { PublicKey } from '../../shared/card/signature/signature-check';
 import { excerpt } from '../../shared/format';
 import { httpUrl, isLoopbackHost } from '../../shared/hosts';
+import type { Json, JsonObject } from '../../shared/json/json';
+import { pemBlocks } from '../../shared/pem';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
 import { timeLimit } from '../system/time-limit';
@@ -38,21 +40,31 @@ export async function fetchNamed(
   return reply;
 }
 
-/** The keys in a JWKS, one JWK, or a PEM public key or certificate. */
+/** The keys in a JWKS, one JWK, or PEM keys or a certificate. */
 export async function parseKeys(text: string, what: string): Promise<PublicKey[]> {
-  let keys: PublicKey[];
-  if (/^\s*-----BEGIN/.test(text)) {
-    const { createPublicKey } = await import('node:crypto');
+  const isPem = !/^\s*[{[]/.test(text) && text.includes('-----BEGIN');
+  const json = isPem ? await pemAsJwks(text, what) : parseDocument(text, what, 'usage');
+  const keys = readKeys(json);
+  if (keys.length > 0) return keys;
+  throw new UserError(`${what} holds no RSA, EC or OKP public key: ${whyNoKeys(json)}.`, 'usage');
+}
+
+async function pemAsJwks(text: string, what: string): Promise<Json> {
+  const { createPublicKey } = await import('node:crypto');
+  // Later certificates are the first one's issuers, whose keys must not be trusted to sign cards.
+  const blocks = [...pemBlocks(text, '[A-Z ]*KEY'), ...pemBlocks(text, 'CERTIFICATE').slice(0, 1)];
+  if (blocks.length === 0)
+    throw new UserError(`${what} has no whole PEM key or certificate, from BEGIN to END.`, 'usage');
+  return blocks.map((block) => {
     try {
-      keys = readKeys({ ...createPublicKey(text.trim()).export({ format: 'jwk' }) } as Record<string, string>);
-    } catch (error) {
-      throw new UserError(`${what} is not a PEM key that can be read: ${messageOf(error)}.`, 'usage');
+      return createPublicKey(block).export({ format: 'jwk' }) as JsonObject;
+    } catch {
+      const fault = /ENCRYPTED/.test(block)
+        ? 'is an encrypted private key'
+        : 'is damaged, or is no RSA, EC or Ed25519 key';
+      throw new UserError(`${what} cannot be used: a PEM block in it ${fault}. Give the public key.`, 'usage');
     }
-  } else {
-    keys = readKeys(parseDocument(text, what, 'usage'));
-  }
-  if (keys.length === 0) throw new UserError(`${what} holds no RSA, EC or OKP public key.`, 'usage');
-  return keys;
+  });
 }
 
 export interface KeyOptions {

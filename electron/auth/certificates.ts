@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { CertificateSummary } from '../../shared/auth/sign-in';
+import { pemBlocks } from '../../shared/pem';
 import { UserError } from '../../shared/user-error';
 import { identityContextOf } from '../transports/secure-context';
 import { refuseExpired, type Identity } from './profiles';
@@ -19,18 +20,12 @@ function summaryOf({ subject = '', issuer = '', validTo }: X509Certificate): Cer
   };
 }
 
-/** PEM is ASCII, so whatever else an editor added (a byte order mark, the zeros of UTF-16, indentation) can go. */
-function pemBlocks({ bytes }: NamedFile, label: string): string[] {
-  const text = Buffer.from(bytes)
-    .toString('latin1')
-    .replace(/[^ -~\r\n]/g, '')
-    .replace(/ *[\r\n][\r\n ]*/g, '\n')
-    .replace(/^DEK-Info:.*\n/gm, '$&\n');
-  return text.match(new RegExp(`-----BEGIN ${label}-----[^]*?-----END ${label}-----`, 'g')) ?? [];
+function blocksIn({ bytes }: NamedFile, label: string): string[] {
+  return pemBlocks(Buffer.from(bytes).toString('latin1'), label);
 }
 
 function certificatesIn(file: NamedFile): X509Certificate[] {
-  const blocks = pemBlocks(file, 'CERTIFICATE');
+  const blocks = blocksIn(file, 'CERTIFICATE');
   try {
     return (blocks.length > 0 ? blocks : [file.bytes]).map((source) => new X509Certificate(source));
   } catch {
@@ -53,7 +48,7 @@ export function describeAuthority(pem: string): CertificateSummary[] {
 function identityIn(files: NamedFile[]): Identity {
   const names = files.map(({ name }) => name).join(' and ');
   const cert = files.flatMap(certificatesIn).join('');
-  const [key] = files.flatMap((file) => pemBlocks(file, '[A-Z ]*PRIVATE KEY'));
+  const [key] = files.flatMap((file) => blocksIn(file, '[A-Z ]*PRIVATE KEY'));
   if (cert && key) return { cert, key };
   if (cert) throw new UserError(`There is no private key in PEM in ${names}. Give the key's file too.`, 'usage');
   if (key) throw new UserError(`There is no certificate in ${names}. Give the certificate's file too.`, 'usage');

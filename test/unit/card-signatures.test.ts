@@ -2,6 +2,7 @@ import { createHmac, createPublicKey } from 'node:crypto';
 import { AgentCard, generateAgentCardSignature } from '@a2a-js/sdk';
 import canonicalize from 'canonicalize';
 import { describe, expect, test } from 'vitest';
+import { parseKeys } from '../../electron/agents/card-keys';
 import { checkCard } from '../../shared/card/check-card';
 import { readKeys } from '../../shared/card/signature/read-keys';
 import { overallVerdict, type PublicKey } from '../../shared/card/signature/signature-check';
@@ -48,6 +49,36 @@ test.each(['ES256', 'ES384', 'RS256', 'PS256', 'EdDSA'])('%s verifies, and notic
     verdict: 'tampered',
     verified: false,
     rules: ['signature/invalid'],
+  });
+});
+
+describe('a PEM file', () => {
+  const pemOf = (key: object) =>
+    createPublicKey({ key: { ...key }, format: 'jwk' }).export({ type: 'spki', format: 'pem' }) as string;
+  const pem = pemOf(signer.key);
+
+  test('has no key id, and still shows that a card was changed', async () => {
+    const keys = await parseKeys(pem, 'It');
+    const card = await signer.sign(card10(), { jku });
+    expect(await verify(card, keys)).toMatchObject({ verdict: 'trusted' });
+    expect(await verify({ ...card, name: 'Other' }, keys)).toMatchObject({ verdict: 'tampered' });
+    const other = await createSigner('ES256', 'other');
+    expect((await verify(await other.sign(card), keys)).signatures[1]!.verdict).toBe('key-unavailable');
+  });
+
+  test('gives every key, whatever text and line ends surround it', async () => {
+    const other = await createSigner();
+    const text = `Bag Attributes\n${pem}\n${pemOf(other.key)}`.replaceAll('\n', '\r  ');
+    expect((await parseKeys(text, 'It')).map(({ x }) => x)).toEqual([signer.key.x, other.key.x]);
+  });
+
+  test.each([
+    [pem.slice(0, 80), 'no whole PEM key'],
+    [pem.replace(/\n.{8}/, '\n'), 'is damaged'],
+    [JSON.stringify({ keys: [{ ...signer.key, kty: 'ec' }] }), '"kty" is the string "ec"'],
+    [JSON.stringify({ ...signer.key, y: '' }), '"y" is missing'],
+  ])('or key set that cannot be used names the cause (%#)', async (text, cause) => {
+    await expect(parseKeys(text, 'It')).rejects.toThrow(cause);
   });
 });
 

@@ -35,6 +35,8 @@ interface Context {
   forms: SignedForm[];
   /** 0.3 defines no canonical form and no header members (0.3§5.5.6). */
   strict: boolean;
+  /** The card has one signature. */
+  single: boolean;
   sources: KeySources;
   report: Report;
 }
@@ -56,7 +58,7 @@ export async function verifySignatures(
     report('signature/malformed', detail, '/signatures');
     return { signatures: [{ verified: false, verdict: 'malformed', detail }] };
   }
-  const context = { forms, strict: generationOf(card) === '1.0', sources, report };
+  const context = { forms, strict: generationOf(card) === '1.0', single: entries.length === 1, sources, report };
   const signatures: SignatureCheck[] = [];
   for (const entry of entries.slice(0, MOST_SIGNATURES)) {
     const signature = readSignature(entry, context.strict, report);
@@ -86,8 +88,7 @@ async function judge(signature: Signature, context: Context): Promise<Outcome> {
   const fits = (key: PublicKey): boolean => key.use !== 'enc' && (!kid || !key.kid || key.kid === kid);
   const trusted = context.sources.trusted
     .filter(({ key }) => fits(key))
-    // Ids such as "key-1" are common, so a key trusted for all agents says nothing against another's signature.
-    .map(({ key, agent }) => ({ key, trusted: true, named: key.kid === kid && !!kid && (!!agent || !signature.jku) }));
+    .map(({ key, agent }) => ({ key, trusted: true, named: isMeantFor(signature, key, agent, context) }));
   const byTrusted = await firstMatch(signature, trusted, context);
   if (byTrusted) return byTrusted;
 
@@ -95,22 +96,22 @@ async function judge(signature: Signature, context: Context): Promise<Outcome> {
   const ownCandidates = own.keys.filter(fits).map((key) => ({ key, trusted: false, named: key.kid === kid }));
   const byOwn = await firstMatch(signature, ownCandidates, context);
   const named = [...trusted, ...ownCandidates].filter((candidate) => candidate.named);
-  const name = kid ? `“${excerpt(kid, 60)}”` : 'it names';
+  const name = named[0]?.key.kid ? `key “${excerpt(named[0].key.kid, 60)}”` : 'the key given for it';
   if (byOwn && !named.some((candidate) => candidate.trusted)) return byOwn;
-  if (byOwn) return fail('tampered', `The card’s own key ${name} is not the key that you trust under that id.`);
+  if (byOwn) return fail('tampered', `The card’s own key is not ${name}, which you trust.`);
 
   const usable = named.filter(({ key }) => suits(key, alg));
   if (usable.length > 0) {
     return fail(
       'tampered',
-      `The signature does not match the card under key ${name} in any known form: the card changed after it was signed, or another key signed it.`,
+      `The signature does not match the card under ${name} in any known form: the card changed after it was signed, or another key signed it.`,
     );
   }
   if (named.length > 0 && (alg.startsWith('HS') || keyTypeOf(alg))) {
     const { kty, crv, alg: meant } = named[0]!.key;
     return fail(
       'refused',
-      `The header asks for ${excerpt(alg, 20)}, but key ${name} is a public ${meant ?? crv ?? kty} key.`,
+      `The header asks for ${excerpt(alg, 20)}, but ${name} is a public ${meant ?? crv ?? kty} key.`,
     );
   }
   if (!keyTypeOf(alg)) {
@@ -121,6 +122,14 @@ async function judge(signature: Signature, context: Context): Promise<Outcome> {
     return { verdict: 'refused', detail };
   }
   return { verdict: 'key-unavailable', detail: own.whyNot, keysWithheld: own.withheld };
+}
+
+/** Whether a trusted key is the one that must verify a signature. */
+function isMeantFor({ kid, jku }: Signature, key: PublicKey, agent: string | undefined, { single }: Context): boolean {
+  // A key from PEM has no id. Given for this agent, it can only be meant for its one signature.
+  if (!key.kid) return !!agent && single;
+  // Ids such as "key-1" are common, so a key trusted for all agents says nothing against another's signature.
+  return key.kid === kid && (!!agent || !jku);
 }
 
 async function ownKeys(
