@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { checkWritable } from '../../electron/system/write-atomically';
 import { exportTrace, traceJobs } from '../../electron/traces/traces';
 import { formatCount } from '../../shared/format';
-import { describeRemoved } from '../../shared/traces/report/facts';
+import { describeNotFound, describeRemoved } from '../../shared/traces/report/facts';
 import { EXPORT_FORMATS, type Exported, type ExportFormat, type Scope } from '../../shared/traces/trace';
 import { UserError } from '../../shared/user-error';
 import { inert, print, printNote } from '../output';
@@ -62,9 +62,7 @@ async function write(source: Source, path: string, format: ExportFormat, options
     withoutFiles,
     ...watching,
   });
-  if (exported.removed.some(({ kind, count }) => kind === 'text' && count === 0)) {
-    printNote('warning', 'The text to mask was found in no request or reply. Upper and lower case count.');
-  }
+  for (const text of exported.notFound) printNote('warning', describeNotFound(text));
   return exported;
 }
 

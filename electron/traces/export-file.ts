@@ -36,7 +36,13 @@ class Outgoing {
 
   get result(): Exported {
     const { recordings, exchanges, bytes, redaction } = this;
-    return { recordings: recordings.length, exchanges, bytes, removed: redaction.removed };
+    return {
+      recordings: recordings.length,
+      exchanges,
+      bytes,
+      removed: redaction.removed,
+      notFound: redaction.notFound,
+    };
   }
 
   private async *counted(batches: AsyncIterable<Frame[]>): AsyncGenerator<Frame[]> {

@@ -25,9 +25,26 @@ const MASKED = MASK.repeat(SHORTEST_PATTERN);
 const MASK_UNITS = [MASK, btoa(MASK.repeat(3))];
 const MASKED_RUNS = new RegExp(MASK_UNITS.map((unit) => `(?:${unit.replace(MASK, '\\*')}){2,}`).join('|'));
 
+/** The user's own texts, each of which is ticked off when a search meets it. */
+class ChosenTexts extends SecretSet {
+  readonly unseen: Set<string>;
+
+  constructor(texts: string[]) {
+    super();
+    this.add(texts);
+    this.unseen = new Set(texts);
+  }
+
+  override search(bytes: Uint8Array): ReturnType<SecretSet['search']> {
+    const hits = super.search(bytes);
+    for (const { pattern } of hits) if ('secret' in pattern) this.unseen.delete(pattern.secret);
+    return hits;
+  }
+}
+
 /** Takes out of recordings what must not leave the machine, and keeps count of it. */
 export class Redaction {
-  private readonly extra = new SecretSet();
+  private readonly extra: ChosenTexts;
   private readonly found = new Map<string, Removal>();
   private readonly files: FileTally = { count: 0, bytes: 0 };
   private bodyCount = 0;
@@ -46,7 +63,11 @@ export class Redaction {
           : 'also occurs in the protocol, its ids or its times';
       throw new UserError(`“${excerpt(vague, 40)}” ${why}. Mask it together with the text around it.`, 'usage');
     }
-    this.extra.add(texts);
+    this.extra = new ChosenTexts(texts);
+  }
+
+  get notFound(): string[] {
+    return [...this.extra.unseen];
   }
 
   /** Complete once all frames have been read. */

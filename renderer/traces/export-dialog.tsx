@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { ExportSelection } from '../../shared/api/traces';
 import { excerpt, formatCount } from '../../shared/format';
 import { EXPORT_FORMATS, type ExportChoices, type ExportFormat } from '../../shared/traces/trace';
+import { describeNotFound } from '../../shared/traces/report/facts';
 import { messageOf } from '../../shared/user-error';
 import { host } from '../host/host';
 import { Button, Checkbox, Dialog, Field, Notice, Progress, Select, showDialog, TextArea, toast, usePull } from '../ui';
@@ -46,6 +47,7 @@ function ExportDialog({ recordingIds, close, ...initial }: ExportProps & { close
     ...(/^\d/.test(part) ? { scope: 'request', exchange: Number(part) } : { scope: part as ExportSelection['scope'] }),
   };
   const preview = usePreview(selection);
+  const notFound = preview.maskError ? undefined : preview.exported?.notFound[0];
 
   async function finish(work: () => Promise<boolean | void>): Promise<void> {
     setFailure(undefined);
@@ -101,6 +103,7 @@ function ExportDialog({ recordingIds, close, ...initial }: ExportProps & { close
         </Field>
         <Checkbox label="Leave out file contents" checked={withoutFiles} onChange={setWithoutFiles} />
         <RemovedList preview={preview} />
+        {notFound !== undefined && <Notice tone="warning">{describeNotFound(notFound)}</Notice>}
         {transferId && <Progress label="Exporting" value={share} />}
         {failure && failure !== preview.maskError && <Notice tone="danger">{failure}</Notice>}
       </div>

@@ -51,6 +51,8 @@ export interface Exported {
   /** Of all bodies, before compression. */
   bytes: number;
   removed: Removal[];
+  /** The texts to mask that occur nowhere, perhaps for a typing error. */
+  notFound: string[];
 }
 
 export interface Imported {

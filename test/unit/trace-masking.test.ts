@@ -151,7 +151,9 @@ test('an export says what it removes', async () => {
     )
     .close();
   const recordingIds = [await stored(core, script.frames)];
-  const { removed } = await previewExport(core, { recordingIds, mask: ['Ada Marsh'], withoutFiles: true });
+  const mask = ['Ada Marsh', 'ada marsh'];
+  const { removed, notFound } = await previewExport(core, { recordingIds, mask, withoutFiles: true });
+  expect(notFound).toEqual(['ada marsh']);
   expect(removed.map(({ label, count, bytes }) => [label, count, bytes].join(' ').trim())).toEqual([
     'authorization header 1',
     'cookie header 1',

@@ -1,4 +1,4 @@
-import { formatCount } from '../../format';
+import { excerpt, formatCount } from '../../format';
 import { isJsonObject } from '../../json/json';
 import type { Frame } from '../../recording/frame';
 import { messageOf, UserError } from '../../user-error';
@@ -89,7 +89,7 @@ function logIn(text: string): unknown {
     json = JSON.parse(text);
   } catch (error) {
     const what = text.trimEnd().endsWith('}') ? 'is not valid JSON' : 'is truncated';
-    throw new UserError(`${what}: ${messageOf(error)}.`, 'usage');
+    throw new UserError(`${what}: ${excerpt(messageOf(error), 200)}.`, 'usage');
   }
   if (isJsonObject(json) && isJsonObject(json.log)) return json.log;
   throw new UserError('is not a HAR file: it is JSON without a “log”.', 'usage');

@@ -1,5 +1,5 @@
 import type { Fold } from '../../fold/fold';
-import { formatCount, formatDuration } from '../../format';
+import { excerpt, formatCount, formatDuration } from '../../format';
 import { isJsonObject } from '../../json/json';
 import { readJsonBody } from '../../protocol/json-body';
 import { BINDING_LABELS } from '../../protocol/wire';
@@ -47,4 +47,8 @@ export function headingOf({ source, label, state, mark }: Row): string {
 
 export function describeRemoved(removed: readonly Removal[]): string {
   return removed.map(({ label, count }) => `${label} × ${formatCount(count)}`).join(', ');
+}
+
+export function describeNotFound(text: string): string {
+  return `“${excerpt(text, 40)}” was found in no request or reply. Upper and lower case count.`;
 }
