@@ -1,5 +1,6 @@
 import type { Agent } from '../../shared/card/agent';
 import type { GridCell, Observed } from '../../shared/conformance/check-report';
+import { supports } from '../../shared/protocol/operations';
 import { BINDINGS, VERSIONS, type Endpoint, type Operation } from '../../shared/protocol/wire';
 import type { EndpointChoice } from '../../shared/card/choose-endpoint';
 import { isUnrouted, outcomeOf, refusesCredentials } from './answers';
@@ -37,11 +38,16 @@ export function undeclaredCells(
  * message, so only the full check, which says that it creates tasks, tries one.
  */
 export async function observeCell(trial: Trial): Promise<Answer> {
-  const { cell } = trial.target;
+  const { cell, endpoint } = trial.target;
   const { request, callable } = trial.check;
   let asked = 'GetTask for an unknown task';
   let answer = await trial.call('GetTask', { id: inventedId(trial) });
   let observed = judge(trial, answer, answer.error?.name === 'TaskNotFoundError');
+  // Many agents give the wrong error for an unknown task, so something else that changes nothing is asked.
+  if (cell.declared && observed === 'unclear' && supports(endpoint, 'ListTasks')) {
+    const listed = await trial.call('ListTasks', { contextId: inventedId(trial) });
+    if (listed.accepted) [asked, answer, observed] = ['ListTasks for an unknown context', listed, 'served'];
+  }
   const trySending = async (operation: Operation): Promise<void> => {
     asked = `${operation} without a message`;
     answer = await trial.call(operation, { configuration: { returnImmediately: true } });

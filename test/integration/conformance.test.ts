@@ -160,6 +160,12 @@ describe('the check', () => {
     expect(report.obstacles).toEqual([expect.stringContaining('as streams')]);
   });
 
+  test('the grid sees an agent that has the wrong error for an unknown task', async () => {
+    const agent = closing(await startFaultyAgent({ profile: 'plain', faults: ['task/not-found-error'] }));
+    const { grid } = await runCheck(testCore(), { agent: agent.url, scope: 'grid', binding: 'jsonrpc' });
+    expect(grid[0]).toMatchObject({ observed: 'served', detail: expect.stringContaining('ListTasks') });
+  });
+
   test('the grid makes no send, and the full check cancels a task that an empty send starts', async () => {
     const agent = closing(
       await startScriptedAgent(({ operation, params, result, response }) => {
