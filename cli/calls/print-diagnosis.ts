@@ -55,8 +55,18 @@ export function printFailure(error: Error, agent: string | undefined, json?: boo
   printAdvice(advice);
 }
 
-function retries({ remedies, signIn }: Diagnosis, typed: TypedCommand): Step[] {
-  if (signIn && !typed.args.includes(signIn[0]!)) return [['Try again with', correctedCommand(typed, {}, signIn)]];
+/** A command that already signs in is not helped by a second credential, but its OAuth client can ask for scopes. */
+function signInWords({ cause, signIn, scopes = [] }: Diagnosis, { args }: TypedCommand): string[] | undefined {
+  const has = (option: string): boolean => args.some((word) => word.split('=', 1)[0] === option);
+  if (cause !== 'credentials' || !signIn) return signIn;
+  if (has('--client-id')) return scopes.length > 0 ? scopes.flatMap((scope) => ['--scope', scope]) : undefined;
+  return has(signIn[0]!) ? undefined : signIn;
+}
+
+function retries(diagnosis: Diagnosis, typed: TypedCommand): Step[] {
+  const { remedies } = diagnosis;
+  const signIn = signInWords(diagnosis, typed);
+  if (signIn) return [['Try again with', correctedCommand(typed, {}, signIn)]];
   return remedies.map(({ label, change, exposesCredentials }) => [
     exposesCredentials ? `${label} (any credentials then travel in the clear)` : label,
     correctedCommand(typed, change),

@@ -21,7 +21,7 @@ const CAUSES: [pattern: RegExp, name: string, sentence: (place: Place) => string
     /ECONNREFUSED/,
     'ConnectionRefusedError',
     ({ host }) =>
-      `The connection to ${host} was refused: nothing is listening there. Check that the agent is running, and on that port.`,
+      `The connection to ${host} was refused: nothing is listening there. Check that the server is running, and on that port.`,
   ],
   [
     /ENOTFOUND|EAI_AGAIN|EAI_FAIL|Name resolution failed|parse DNS/,

@@ -35,7 +35,10 @@ export function nextStep(
   const step = (title: string, advice: string): NextStep => ({ title, advice, scopes });
 
   if (parameter('error') === 'insufficient_scope' && scopes.length > 0) {
-    return step('The token lacks a scope', `Sign in again and ask for ${scopes.join(', ')}.${said}`);
+    return step(
+      'The token lacks a scope',
+      `The agent asks for ${scopes.join(', ')}. Sign in again and include that.${said}`,
+    );
   }
   if (!sent)
     return step(

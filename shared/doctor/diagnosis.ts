@@ -34,6 +34,8 @@ export interface Diagnosis {
   look?: 'grid' | 'card-diff';
   /** The cure is a credential or a CA, which only the user has. These are the command's options for it. */
   signIn?: string[];
+  /** The scopes that the agent asked for when it refused. */
+  scopes?: string[];
 }
 
 /** Each cause gives a diagnosis when the evidence fits it. Their order is their rank. */

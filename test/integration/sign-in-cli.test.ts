@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { generateCertificates, PASSPHRASE } from '../support/certificates';
 import { runCli, startCli } from '../support/cli';
 import { closing, scratchFolder } from '../support/core';
+import { runCorrected } from '../support/corrected-command';
 import { startGuardedAgent, startOAuthAgent, UNKNOWN_CALLER } from '../support/guarded-agent';
 import { browse, DESKTOP_CLIENT, SERVICE, startIdentityProvider } from '../support/identity-provider';
 import { startSdkAgent } from '../support/sdk-agent';
@@ -35,6 +36,19 @@ test('a key and client credentials come from the environment, and their places f
   expect(
     await send(oauth.url, 'hello', '--client-id', SERVICE.clientId, '--client-secret-env', 'CLIENT'),
   ).toMatchObject(SUCCESS);
+  const narrow = await send(
+    oauth.url,
+    'hello',
+    '--client-id',
+    SERVICE.clientId,
+    '--client-secret-env',
+    'CLIENT',
+    '--scope',
+    'trails:book',
+  );
+  expect(await runCorrected(narrow.stderr, { home, env })).toMatchObject({
+    stdout: expect.stringContaining('completed'),
+  });
   expect(searchFolder(home, [KEY, SERVICE.clientSecret, ...provider.secrets])).toEqual([]);
 });
 

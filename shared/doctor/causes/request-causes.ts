@@ -40,6 +40,7 @@ export const REQUEST_CAUSES: Causes<Evidence> = {
       advice: schemes[0] ? '' : 'A gateway may guard the agent without its card saying so.',
       remedies: [],
       signIn: signInOptions(evidence),
+      scopes: step.scopes,
     };
   },
 
