@@ -10,6 +10,7 @@ import { readCurl } from '../../shared/collections/read-curl';
 import { readYaml } from '../../shared/collections/read-yaml';
 import { differencesIn, type RequestResult } from '../../shared/collections/run-results';
 import { formOf, variablesProblem, withForm } from '../../shared/collections/settings-form';
+import { shellWords } from '../../shared/collections/shell-words';
 import { escapeVariables, Filler, type Scope } from '../../shared/collections/variables';
 import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
 import { stringifyJson } from '../../shared/json/json';
@@ -174,7 +175,46 @@ describe('curl', () => {
     expect(JSON.parse(call.params)).toEqual({ id: 't1', historyLength: 2 });
   });
 
+  const body = '{"jsonrpc":"2.0","id":1,"method":"GetTask","params":{"id":"t1"}}';
   test.each([
+    `\`\`\`sh\n# It's ours\ncurl localhost:9 -H 'A: b' -d '${body}'\n\`\`\``,
+    `curl localhost:9 \\ -H 'A: b' \\ -d '${body}'|jq .`,
+    `curl.exe localhost:9 \`\r\n\u00a0-H 'A: b' -d '${body}' 2>/dev/null`,
+    `curl -D - --max-redirs 3 localhost:9 -H "A: \\\nb" -d '${body}'; echo`,
+  ])('%j is read as it was meant', (command) =>
+    expect(readCurl(command)).toEqual(readCurl(`curl localhost:9 -H 'A: b' -d '${body}'`)),
+  );
+
+  test('only what a shell would fill in becomes a variable', () => {
+    const { call } = readCurl(
+      `curl $base/rpc -u 'ada:pa$SWORD' -H "A: $(gcloud auth) \\$5" -d '${body.replace('t1', `'"\${TASK}"'`)}'`,
+    );
+    expect(call).toMatchObject({
+      url: '{{base}}/rpc',
+      auth: { password: 'pa$SWORD' },
+      headers: [['A', '{{gcloud}} $5']],
+    });
+    expect(JSON.parse(call.params)).toEqual({ id: '{{TASK}}' });
+    const listing = readCurl(`curl -G localhost:9/tasks -H A2A-Version:1.0 --data-urlencode "contextId=a&b $C"`);
+    expect(JSON.parse(listing.call.params)).toEqual({ contextId: 'a&b {{C}}' });
+  });
+
+  test('a quoted word arrives as it is', () => {
+    const word = fc.string({ unit: fc.constantFrom(...'a \'"\\$|#`;&<>“–\n\u00a0{}()') });
+    fc.assert(
+      fc.property(word, (text) => {
+        const [single, double] = [text.replaceAll("'", "'\\''"), text.replace(/[\\"$`]/g, '\\$&')];
+        expect(shellWords(`x '${single}' "${double}"`)).toEqual(['x', text, text]);
+      }),
+      SEEDED,
+    );
+  });
+
+  test.each([
+    ['curl –X POST localhost:9', /– where a plain/],
+    ['curl localhost:9 -H “A: b”', /“ where a plain/],
+    ['curl --limit-rate 3 localhost:9', /“3” and “localhost:9”/],
+    ['curl localhost:9 -d @- <<EOF\n{}\nEOF', /standard input/],
     ['wget x', /start with curl/],
     ['curl localhost:9/health', /not an A2A call/],
     ['curl localhost:9 -d @body.json', /in the file body.json/],
