@@ -5,6 +5,7 @@ import type { Imported } from '../../shared/api/collections';
 import { parseAddress } from '../../shared/card/address';
 import { FORMAT } from '../../shared/collections/file-schemas';
 import { leavingOut, withCredentialsNamed } from '../../shared/collections/find-credentials';
+import { formatProblem } from '../../shared/collections/parse-file';
 import { kindOfFile, YAML_EXTENSION } from '../../shared/collections/paths';
 import { isPostman, readPostman, type PostmanFolder } from '../../shared/collections/postman/read-postman';
 import { describeProblem } from '../../shared/collections/problem';
@@ -26,7 +27,7 @@ const KIND = 'a2a-lens-collection';
 const MAX_IMPORT_BYTES = 300_000_000;
 
 const bundle = z.object({
-  name: z.string(),
+  name: z.string().catch('Unnamed'),
   /** YAML as text, so that comments survive, and anything else as base64. */
   files: z.record(z.string(), z.union([z.string(), z.object({ base64: z.base64() })])),
 });
@@ -90,11 +91,11 @@ export async function importCollection(
   if (stats.size > MAX_IMPORT_BYTES) throw refuse(`is larger than ${formatBytes(MAX_IMPORT_BYTES)}`);
   const { json, fault } = readJsonBody(decodeText(readFileSync(file), basename(file)));
   if (json === undefined) throw refuse(fault!);
-  const { kind, format } = (json ?? {}) as { kind?: unknown; format?: unknown };
-  if (kind === KIND && format !== FORMAT) {
-    throw refuse(`is format ${format}, and this A2A Lens reads format ${FORMAT}. Update A2A Lens to open it`);
-  }
-  const own = kind === KIND ? bundle.safeParse(json).data : undefined;
+  const { kind, format = FORMAT } = (json ?? {}) as { kind?: unknown; format?: unknown };
+  const problem = kind === KIND && formatProblem(format);
+  if (problem) throw new UserError(`${basename(file)}: ${problem}`, 'usage');
+  const { data: own, error: damage } = kind === KIND ? bundle.safeParse(json) : {};
+  if (damage) throw refuse(`is damaged at “${damage.issues[0]!.path.join('.')}”. Export the collection again`);
   const postman = isPostman(json) ? readPostman(json) : undefined;
   if (!own && !postman) throw refuse('is neither an exported collection nor a Postman 2.1 collection');
 

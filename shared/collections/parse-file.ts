@@ -37,11 +37,15 @@ function asEnvironment({ secrets, variables, ...rest }: JsonObject): JsonObject 
   return { secrets: secrets ?? undefined, variables: isJsonObject(variables) ? { ...rest, ...variables } : variables };
 }
 
+export function formatProblem(format: unknown): string | undefined {
+  if (Number(format) === FORMAT) return undefined;
+  const advice = Number(format) > FORMAT ? 'Update A2A Lens to open it.' : `Set its format to ${FORMAT}.`;
+  return `This is format ${format}, and this A2A Lens reads format ${FORMAT}. ${advice}`;
+}
+
 function checkKeys(kind: FileKind, { json, errorAt }: Yaml): void {
-  if (json.format !== undefined && Number(json.format) !== FORMAT) {
-    const advice = Number(json.format) > FORMAT ? 'Update A2A Lens to open it.' : `Write “format: ${FORMAT}”.`;
-    throw errorAt(['format'], `This is format ${json.format}, and this A2A Lens reads format ${FORMAT}. ${advice}`);
-  }
+  const problem = json.format !== undefined && formatProblem(json.format);
+  if (problem) throw errorAt(['format'], problem);
   const known = Object.keys(FILE_SCHEMAS[kind].shape);
   for (const key of Object.keys(json)) {
     if (known.includes(key) || (key === 'version' && kind === 'collection')) continue;
