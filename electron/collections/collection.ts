@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, posix, relative, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CollectionView, Item } from '../../shared/api/collections';
+import type { CollectionView, InheritedView, Item } from '../../shared/api/collections';
 import type { FileKind, FileOf, Inherited } from '../../shared/collections/file-schemas';
 import { parseFile } from '../../shared/collections/parse-file';
 import { ENVIRONMENTS, kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
@@ -75,6 +75,21 @@ export class Collection extends Folder {
   /** The settings of the collection, then of each folder down to this one. */
   levels(folder: string): Inherited[] {
     return folder === '' ? [this.settings()] : [...this.levels(parentOf(folder)), this.folderSettings(folder)];
+  }
+
+  /** Where the requests of a folder get their auth and headers from. */
+  inheritedIn(folder: string): InheritedView {
+    const above: InheritedView = folder === '' ? { headers: [] } : this.inheritedIn(parentOf(folder));
+    const { auth, headers = {} } = this.levels(folder).at(-1)!;
+    const [from, names] = [this.settingsPath(folder), Object.keys(headers)];
+    const replaced = new Set(names.map((name) => name.toLowerCase()));
+    return {
+      auth: auth ? { type: auth.type, from } : above.auth,
+      headers: [
+        ...above.headers.filter(({ name }) => !replaced.has(name.toLowerCase())),
+        ...names.filter((name) => headers[name]).map((name) => ({ name, from })),
+      ],
+    };
   }
 
   environments(): Item[] {

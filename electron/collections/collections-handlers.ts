@@ -94,6 +94,7 @@ export function handlers(core: Core): Handlers<typeof collectionsApi> {
     restore: ({ root, path, ticket }) =>
       changing(root, (collection) => restoreItem(collection, path, shelf.trash, ticket)),
 
+    inherited: async ({ root, path }) => (await shelf.get(root)).inheritedIn(parentOf(path)),
     async variables(input) {
       const resolver = await shelf.resolver(input);
       const { folder, ...own } = savedPart(resolver.collection, input.path);

@@ -127,6 +127,14 @@ export function ClientFields({ value, onChange }: { value: Client; onChange(valu
   );
 }
 
+export const AUTH_LABELS: Record<AuthConfig['type'], string> = {
+  none: 'No credentials',
+  bearer: 'A bearer token',
+  basic: 'A user name and password',
+  apiKey: 'An API key',
+  clientCredentials: 'An OAuth client',
+};
+
 export const BLANK_AUTH: Record<AuthConfig['type'], AuthConfig> = {
   none: { type: 'none' },
   bearer: { type: 'bearer', token: '' },

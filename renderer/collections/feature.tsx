@@ -14,6 +14,7 @@ import { currentCollection, refreshCollections, useCollections, type Place } fro
 import { EnvironmentPicker } from './environment-picker';
 import { importFile, openCurl, pasteCurl, pickAndImport } from './exchange-dialogs';
 import { FailedChecks } from './failed-checks';
+import { InheritedHeaders } from './inherited';
 import { newCollection, openFolder } from './item-actions';
 import type { RunData, SourceData } from './open-tabs';
 import { prepareSaved } from './prepare-saved';
@@ -43,6 +44,7 @@ extendComposer({
   prepare: prepareSaved,
   isUnsaved: (draft) => isEdited(draft) || linkOf(draft)?.lost !== undefined,
   titleOf: (draft) => linkOf(draft)?.name,
+  HeaderNote: InheritedHeaders,
   TextField: VariableField,
 });
 

@@ -12,43 +12,62 @@ const SOURCES = [
   { value: 'variable', label: 'Environment variable' },
 ] as const;
 
+const BOXES = { value: 'Its value', variable: 'The variable’s name' };
+
 interface RowProps {
   label: string;
   saved?: VariableView;
   typed?: SecretSource;
-  onChange(source: SecretSource): void;
+  /** What an emptied box means. */
+  removal?: string;
+  onChange(source: SecretSource | undefined): void;
 }
 
-function SecretRow({ label, saved, typed, onChange }: RowProps): ReactNode {
+function SecretRow({ label, saved, typed, removal, onChange }: RowProps): ReactNode {
   const { value, variable } = typed ?? { variable: saved?.variable };
   const from = variable === undefined ? 'value' : 'variable';
-  const state = saved?.set ? (typed ? 'Will be removed' : 'Set') : 'No value yet';
+  const state = saved?.set ? (typed ? removal : 'Set') : 'No value yet';
+  const savedFrom = saved?.variable === undefined ? 'value' : 'variable';
   const isUnset = !typed && variable && !saved!.set;
   return (
     <div className={styles.secret}>
-      <Field label={label} error={isUnset ? 'It was not set when A2A Lens started.' : undefined}>
+      <Field label={label}>
         <TextInput
           mono={from === 'variable'}
           type={from === 'value' ? 'password' : 'text'}
-          placeholder={from === 'value' ? state : 'The variable’s name'}
+          placeholder={from === savedFrom && (from === 'value' || saved?.set) ? state : BOXES[from]}
           value={variable ?? value ?? ''}
           onChange={({ target }) => onChange({ [from]: target.value })}
         />
       </Field>
-      <Select label={`Source of ${label}`} value={from} options={SOURCES} onChange={(to) => onChange({ [to]: '' })} />
+      <Select
+        label={`Source of ${label}`}
+        value={from}
+        options={SOURCES}
+        onChange={(to) => onChange(to === savedFrom ? undefined : { [to]: '' })}
+      />
+      {isUnset && <p className={styles.unset}>{variable} was not set when A2A Lens started.</p>}{' '}
     </div>
   );
 }
 
 function SecretsDialog({ where, onClose }: { where: Where; onClose(): void }): ReactNode {
   const { data = [], error } = usePull(where, () => engine.variables(where));
-  const [typed, setTyped] = useState(new Map<string, SecretSource>());
+  const [typed, setTyped] = useState(new Map<string, SecretSource | undefined>());
   const [added, setAdded] = useState<{ name: string; source?: SecretSource }>({ name: '' });
+  const secrets = data.filter(({ secret }) => secret);
 
   async function save(): Promise<void> {
-    const all = added.name.trim() ? new Map(typed).set(added.name.trim(), added.source ?? {}) : typed;
-    for (const [name, { value, variable }] of all)
+    const edits = secrets.flatMap(({ name, variable }) => {
+      const source = typed.get(name);
+      // Choosing the other source and typing nothing removes nothing.
+      const isEdit = source && (source.value || source.variable || 'variable' in source === (variable !== undefined));
+      return isEdit ? [{ name, ...source }] : [];
+    });
+    if (added.name.trim()) edits.push({ name: added.name.trim(), ...added.source });
+    for (const { name, value, variable } of edits) {
       await engine.setSecret({ ...where, name, value, variable: variable?.trim() });
+    }
   }
   return (
     <FormDialog
@@ -63,17 +82,16 @@ function SecretsDialog({ where, onClose }: { where: Where; onClose(): void }): R
         <code>--secret-env name=VAR</code>.
       </p>
       {error && <Notice tone="danger">{error}</Notice>}
-      {data
-        .filter(({ secret }) => secret)
-        .map((saved) => (
-          <SecretRow
-            key={saved.name}
-            label={saved.name}
-            saved={saved}
-            typed={typed.get(saved.name)}
-            onChange={(source) => setTyped(new Map(typed).set(saved.name, source))}
-          />
-        ))}
+      {secrets.map((saved) => (
+        <SecretRow
+          key={saved.name}
+          label={saved.name}
+          saved={saved}
+          removal={where.environment ? 'Will be the collection’s, if it has one' : 'Will be removed'}
+          typed={typed.get(saved.name)}
+          onChange={(source) => setTyped(new Map(typed).set(saved.name, source))}
+        />
+      ))}
       <Field label="New secret">
         <TextInput
           mono

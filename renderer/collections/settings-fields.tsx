@@ -4,10 +4,10 @@ import type { AuthConfig } from '../../shared/auth/auth-config';
 import type { FileKind } from '../../shared/collections/file-schemas';
 import { variablesProblem, type SettingsForm } from '../../shared/collections/settings-form';
 import { BINDING_LABELS, BINDINGS, VERSIONS } from '../../shared/protocol/wire';
-import { BLANK_AUTH, ClientFields, FixedFields, PlainField } from '../auth/fields';
+import { AUTH_LABELS, BLANK_AUTH, ClientFields, FixedFields, PlainField } from '../auth/fields';
 import { HeaderRows } from '../composer/fields/header-rows';
 import { FieldGroup } from '../composer/fields/params-form';
-import { Button, Field, Notice, Select, usePull } from '../ui';
+import { attempt, Button, Field, Notice, Select, usePull } from '../ui';
 import { engine } from './collection-store';
 import { showSecrets } from './secrets-dialog';
 import styles from './settings.module.css';
@@ -18,15 +18,11 @@ interface SettingsProps {
   kind: FileKind;
   form: SettingsForm;
   onChange(change: Partial<SettingsForm>): void;
+  /** Given while there is an unsaved edit, which the name of a new secret would clash with. */
+  saveFirst?(): Promise<void>;
 }
 
-const AUTH_TYPES: { value: AuthConfig['type']; label: string }[] = [
-  { value: 'none', label: 'No credentials' },
-  { value: 'bearer', label: 'A bearer token' },
-  { value: 'basic', label: 'A user name and password' },
-  { value: 'apiKey', label: 'An API key' },
-  { value: 'clientCredentials', label: 'An OAuth client' },
-];
+const AUTH_TYPES = Object.values(BLANK_AUTH).map(({ type }) => ({ value: type, label: AUTH_LABELS[type] }));
 
 /** The form of a collection, a folder or an environment. */
 export function SettingsFields(props: SettingsProps): ReactNode {
@@ -49,10 +45,10 @@ export function SettingsFields(props: SettingsProps): ReactNode {
           {problem && <Notice tone="warning">{problem}</Notice>}
           <p className={styles.note}>
             Use one as {'{{name}}'}. A value that is JSON keeps its type.
-            {kind === 'environment' && ' These replace the collection’s, and one named agent replaces its agent.'}
+            {kind === 'environment' && ' A variable named “agent” replaces the collection’s agent.'}
           </p>
         </FieldGroup>
-        {kind !== 'folder' && <SecretNames kind={kind} />}
+        {kind !== 'folder' && <SecretNames {...props} />}
       </div>
     </div>
   );
@@ -123,16 +119,20 @@ function AuthFields({ kind, form: { auth }, onChange }: SettingsProps): ReactNod
   );
 }
 
-function SecretNames({ kind }: { kind: FileKind }): ReactNode {
+function SecretNames({ kind, saveFirst }: SettingsProps): ReactNode {
   const scope = use(VariableScope)!;
   const where = kind === 'environment' ? scope : { ...scope, environment: undefined };
   const { data = [] } = usePull(where, () => engine.variables(where), { on: { collectionChanged: true } });
   const names = data.filter(({ secret }) => secret).map(({ name, set }) => (set ? name : `${name} (no value)`));
+  async function open(): Promise<void> {
+    await saveFirst?.();
+    await showSecrets(where);
+  }
   return (
     <FieldGroup title="Secrets">
       <div className="row">
-        <Button size="small" icon={KeyRound} onClick={() => showSecrets(where)}>
-          Secrets…
+        <Button size="small" icon={KeyRound} onClick={() => attempt(open)}>
+          {saveFirst ? 'Save and edit secrets…' : 'Secrets…'}
         </Button>
         <span className={styles.note}>
           {names.join(', ') || 'A credential that you type above becomes one when you save.'}

@@ -87,7 +87,16 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
         else void attempt(() => parseFile(kind, text, path));
       }}
     >
-      {form && !data.asYaml ? <SettingsFields kind={kind} form={form} onChange={change} /> : editor}
+      {form && !data.asYaml ? (
+        <SettingsFields
+          kind={kind}
+          form={form}
+          onChange={change}
+          saveFirst={kind === 'collection' && text !== base ? save : undefined}
+        />
+      ) : (
+        editor
+      )}
     </Tabs>
   );
   return (

@@ -11,11 +11,29 @@ import styles from './variables.module.css';
 
 type Box = HTMLInputElement & HTMLTextAreaElement;
 
-const MIRRORED = ['font', 'letter-spacing', 'padding', 'border-width', 'tab-size'];
+const MIRRORED = [
+  'font-family',
+  'font-size',
+  'font-weight',
+  'font-feature-settings',
+  'font-variant-ligatures',
+  'line-height',
+  'letter-spacing',
+  'padding',
+  'border-width',
+  'tab-size',
+];
 const MOST_OFFERED = 8;
+const POPUP_ROOM = { width: 330, height: 230 };
 
-function below({ left, bottom }: DOMRect): object {
-  return { left: `${Math.min(left, innerWidth - 330)}px`, top: `${bottom + 4}px` };
+/** Below a mark, or above it where the window ends. */
+function beside({ left, top, bottom }: DOMRect): object {
+  const fits = bottom + POPUP_ROOM.height < innerHeight;
+  return {
+    left: `${Math.min(left, innerWidth - POPUP_ROOM.width)}px`,
+    top: fits ? `${bottom + 4}px` : 'auto',
+    bottom: fits ? 'auto' : `${innerHeight - top + 4}px`,
+  };
 }
 
 interface VariableFieldProps extends TextFieldProps {
@@ -49,7 +67,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
     (mirror.current.firstChild as HTMLElement).style.translate =
       `${-box.current!.scrollLeft}px ${-box.current!.scrollTop}px`;
     const at = mirror.current.querySelector('mark[data-name=""]')?.getBoundingClientRect();
-    if (at && list.current) Object.assign(list.current.style, below(at));
+    if (at && list.current) Object.assign(list.current.style, beside(at));
   }
   useLayoutEffect(followBox);
 
@@ -128,7 +146,7 @@ export function VariableField({ label, multiline, value, onChange, ref, ...rest 
       {hovered &&
         variables &&
         createPortal(
-          <div role="tooltip" className={classes(styles.popup, styles.tip)} style={below(hovered.at)}>
+          <div role="tooltip" className={classes(styles.popup, styles.tip)} style={beside(hovered.at)}>
             <span className="mono">
               <UntrustedText text={valueLabel(lookUp(hovered.name))} />
             </span>

@@ -51,6 +51,8 @@ export interface ComposerExtension {
   isUnsaved?(draft: Draft): boolean;
   /** Replaces the title that the message would give the tab. */
   titleOf?(draft: Draft): string | undefined;
+  /** Shown below the request's own headers. */
+  HeaderNote?: ComponentType<Composer>;
   /** Replaces every text field of the composer, to highlight and complete variables. It may call `useComposer`. */
   TextField?: ComponentType<TextFieldProps>;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AuthConfig } from '../auth/auth-config';
 import type { Problem } from '../collections/problem';
 import type { CheckResult, RequestResult } from '../collections/run-results';
 import type { Operation } from '../protocol/wire';
@@ -56,6 +57,12 @@ export interface SecretSource {
   variable?: string;
 }
 
+/** `from` is the file that sets it. */
+export interface InheritedView {
+  auth?: { type: AuthConfig['type']; from: string };
+  headers: { name: string; from: string }[];
+}
+
 export interface Imported {
   root: string;
   requests: number;
@@ -104,6 +111,7 @@ export const collectionsApi = {
   remove: method(item).returns<string>(),
   restore: method(item.extend({ ticket: z.uuid() })).returns(),
 
+  inherited: method(item).returns<InheritedView>(),
   variables: method(scoped).returns<VariableView[]>(),
   /** With neither a value nor a variable, it is deleted. */
   setSecret: method(scoped.extend({ name, value: z.string().optional(), variable: z.string().optional() })).returns(),

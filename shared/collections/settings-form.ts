@@ -1,5 +1,5 @@
 import type { AuthConfig } from '../auth/auth-config';
-import type { JsonObject } from '../json/json';
+import type { Json, JsonObject } from '../json/json';
 import type { Binding, Header, Version } from '../protocol/wire';
 import type { Inherited } from './file-schemas';
 import { parseFile } from './parse-file';
@@ -63,9 +63,14 @@ export function variablesProblem(rows: VariableRow[]): string | undefined {
   return undefined;
 }
 
+/** Of two namesakes the first counts, so a new row that is half typed replaces no value. */
 function variablesOf(rows: VariableRow[]): JsonObject | undefined {
-  const named = rows.filter(([name]) => name.trim());
-  return unlessEmpty(Object.fromEntries(named.map(([name, value]) => [name.trim(), typedValue(value)])));
+  const values = new Map<string, Json>();
+  for (const [written, value] of rows) {
+    const name = written.trim();
+    if (name && !values.has(name)) values.set(name, typedValue(value));
+  }
+  return unlessEmpty(Object.fromEntries(values));
 }
 
 function settingsKeys({ agent, url, binding, protocol, timeout, headers, auth, variables }: SettingsForm): object {

@@ -111,6 +111,13 @@ test('the example collection is sent, edited, run and changed from outside', asy
     expect(text('collection.yml')).toBe(
       `${before}  hut: 'Larch: "upper"'\nauth:\n  type: bearer\n  token: "{{token}}"\nsecrets:\n  - token\n`,
     );
+    await item(page, 'Name the night').click();
+    await tab.section('Auth');
+    await expect(tab.composer.getByText('A bearer token from collection.yml.')).toBeVisible();
+    await look(lens, 'inherited');
+    await tab.section('Headers');
+    await expect(tab.composer.getByText('Inherits X-Request-Id from collection.yml.')).toBeVisible();
+    await tab.section('Message');
   });
 
   await test.step('it passes, also on every interface', async () => {

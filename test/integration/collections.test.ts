@@ -131,6 +131,20 @@ test('an environment variable is read only by the collection that the user chose
   await expect(api.resolve({ ...where, call })).rejects.toMatchObject({ code: 'collection-consent' });
 });
 
+test('a request names the file of each header and of the auth that it inherits', async () => {
+  const { api, root } = await opened({
+    'collection.yml': 'auth: none\nheaders: { A: a, B: b, C: c }\n',
+    'f/folder.yml': 'headers: { a: x, B: "" }\n',
+  });
+  expect(await api.inherited({ root, path: 'f/r.yml' })).toEqual({
+    auth: { type: 'none', from: 'collection.yml' },
+    headers: [
+      { name: 'C', from: 'collection.yml' },
+      { name: 'a', from: 'f/folder.yml' },
+    ],
+  });
+});
+
 test('a slow pattern holds up nothing else, and Stop ends it', async () => {
   const patterns = Array(200).fill('"^(a+)+$"');
   const { core, api, run } = await opened({

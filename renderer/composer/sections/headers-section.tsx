@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Header } from '../../../shared/protocol/wire';
 import { Checkbox } from '../../ui';
+import { composerExtensions } from '../composer-extensions';
 import styles from '../composer.module.css';
 import { HeaderRows } from '../fields/header-rows';
 import { FieldGroup } from '../fields/params-form';
@@ -24,7 +25,8 @@ function LeaveOut({ name, label, help }: { name: string; label: string; help: st
 }
 
 export function HeadersSection(): ReactNode {
-  const { draft, agent, update } = useComposer();
+  const composer = useComposer();
+  const { draft, agent, update } = composer;
   return (
     <div className="scroll">
       <div className={styles.form}>
@@ -33,6 +35,7 @@ export function HeadersSection(): ReactNode {
           <p className={styles.note}>
             A header replaces the usual one of its name, and an empty value leaves that out. On gRPC these are metadata.
           </p>
+          {composerExtensions.map(({ HeaderNote }, index) => HeaderNote && <HeaderNote key={index} {...composer} />)}
         </div>
         <FieldGroup title="Wrong on purpose">
           <LeaveOut
