@@ -8,8 +8,8 @@ const PIECE = new RegExp(
     String.raw`(?<literal>'[^']*'?|\$'(?:[^'\\]+|\\[^])*'?)`,
     String.raw`(?<quoted>"(?:[^"\\]+|\\[^])*"?)`,
     // A line break after a backslash is often lost on the way, and PowerShell has a backtick there.
-    String.raw`(?<gap>(?<=\s)\\ |[\`](?=\r?\n)|\u00a0|(?<!\S)#.*)`,
-    String.raw`(?<joint>\\[ \t]*\r?\n)`,
+    String.raw`(?<gap>(?<=\s)\\ |[\`](?=\n)|\u00a0|(?<!\S)#.*)`,
+    String.raw`(?<joint>\\[ \t]*\n)`,
     String.raw`(?<end>(?:(?<=\s)\d)?[|<>][^]*|(?:(?<=\s)[;&]|[;&](?=[\s&]|$))[^]*)`,
     String.raw`(?<typeset>[“”‘’]|(?<=\s)[–—])`,
     String.raw`\\[^]|${EXPANSION}`,
@@ -22,7 +22,10 @@ const PIECE = new RegExp(
  * `$(token …)`, becomes a `{{variable}}`, which stops the request until it has a value.
  */
 export function shellWords(pasted: string): string[] {
-  const text = pasted.replace(/^[ \t]*```\w*\r?$/gm, '').replace(/^\s*[$>] /, '');
+  const text = pasted
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \t]*```\w*$/gm, '')
+    .replace(/^\s*[$>] /, '');
   const plain = text.replace(PIECE, (piece, ...rest) => {
     const { literal, quoted, gap, joint, end, typeset } = rest.at(-1) as Record<string, string | undefined>;
     if (typeset) throw new UserError(`The command has ${typeset} where a plain quote or hyphen belongs.`, 'usage');

@@ -180,6 +180,7 @@ describe('curl', () => {
     `\`\`\`sh\n# It's ours\ncurl localhost:9 -H 'A: b' -d '${body}'\n\`\`\``,
     `curl localhost:9 \\ -H 'A: b' \\ -d '${body}'|jq .`,
     `curl.exe localhost:9 \`\r\n\u00a0-H 'A: b' -d '${body}' 2>/dev/null`,
+    `curl localhost:9 \\\r  -H 'A: b' \\\r  -d '${body}'`,
     `curl -D - --max-redirs 3 localhost:9 -H "A: \\\nb" -d '${body}'; echo`,
   ])('%j is read as it was meant', (command) =>
     expect(readCurl(command)).toEqual(readCurl(`curl localhost:9 -H 'A: b' -d '${body}'`)),
