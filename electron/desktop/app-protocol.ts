@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import mime from 'mime/lite';
-import { protocol, session, type Session } from 'electron';
+import { protocol, session, type ProtocolResponse, type Session } from 'electron';
 import { PAGE_HEADERS } from '../host/page-headers';
 
 const SCHEME = 'app';
@@ -18,7 +18,10 @@ export function registerAppScheme(): void {
 /** The window's session: it can load the page's own files and nothing else, and is granted nothing. */
 export function createPageSession(pageFolder: string): Session {
   const pageSession = session.fromPartition('persist:page');
-  pageSession.protocol.handle(SCHEME, (request) => serveFile(pageFolder, new URL(request.url)));
+  // Not protocol.handle, which loads all of Node's fetch before it serves the first byte.
+  pageSession.protocol.registerBufferProtocol(SCHEME, async ({ url }, respond) =>
+    respond({ ...(await serveFile(pageFolder, new URL(url))), headers: PAGE_HEADERS }),
+  );
   pageSession.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !LOCAL_SCHEMES.has(url.slice(0, url.indexOf(':') + 1)) }),
   );
@@ -29,15 +32,11 @@ export function createPageSession(pageFolder: string): Session {
   return pageSession;
 }
 
-async function serveFile(pageFolder: string, url: URL): Promise<Response> {
-  const notFound = new Response('Not found', { status: 404, headers: PAGE_HEADERS });
+async function serveFile(pageFolder: string, url: URL): Promise<ProtocolResponse> {
+  const notFound = { statusCode: 404, mimeType: 'text/plain', data: Buffer.from('Not found') };
   // The page's file names need no escapes, so the path is never decoded and cannot hide a separator.
   const path = join(pageFolder, url.pathname === '/' ? 'index.html' : url.pathname);
   if (!url.href.startsWith(`${APP_ORIGIN}/`) || !path.startsWith(pageFolder)) return notFound;
-  // Through net.fetch, the first page would wait for Chromium's network process to start.
-  const file = await readFile(path).catch(() => undefined);
-  if (!file) return notFound;
-  return new Response(file, {
-    headers: { ...PAGE_HEADERS, 'Content-Type': mime.getType(path) ?? 'application/octet-stream' },
-  });
+  const data = await readFile(path).catch(() => undefined);
+  return data ? { mimeType: mime.getType(path) ?? 'application/octet-stream', data } : notFound;
 }
