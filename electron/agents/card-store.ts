@@ -26,6 +26,8 @@ export interface HeldCard {
   masked?: boolean;
 }
 
+type StoredCard = HeldCard & { format: number; masks: number };
+
 export const cardJobs = (core: Core): Remote<CardJobs> => recorderJobs<CardJobs>(core.recorder, 'cards');
 
 const countMasks = (text: string): number => text.split('*').length - 1;
@@ -33,16 +35,17 @@ const countMasks = (text: string): number => text.split('*').length - 1;
 /** The last card of every agent that was reached, and which of them are in the user's list. */
 export class CardStore {
   private lastChange: Promise<unknown> = Promise.resolve();
+  /** One action of the user reads the same card several times, and a large one is slow to parse. */
+  private lastRead: { json: string; card: StoredCard } | undefined;
 
   constructor(private readonly core: Core) {}
 
   async get(address: string): Promise<HeldCard | undefined> {
     const stored = await this.core.recorder.getDocument('card', address);
     if (stored === undefined) return undefined;
-    const { format, masks, ...held } = JSON.parse(await this.core.secrets.unseal(stored)) as HeldCard & {
-      format: number;
-      masks: number;
-    };
+    const json = await this.core.secrets.unseal(stored);
+    if (this.lastRead?.json !== json) this.lastRead = { json, card: JSON.parse(json) as StoredCard };
+    const { format, masks, ...held } = this.lastRead.card;
     if (format !== FORMAT) throw new UserError(`The card of ${address} was saved by a newer release of A2A Lens.`);
     return { ...held, address, masked: held.masked || masks !== countMasks(held.text) };
   }
