@@ -32,7 +32,7 @@ export const TASK_RULES = {
     fix: 'Answer UnsupportedOperationError when the task has already finished.',
   }),
   'send/unknown-task': active('error', '1.0', '§3.4.2', {
-    title: 'Invented task id accepted',
+    title: 'Wrong answer to an invented task id',
     why: 'Only the agent makes task ids. A client with a stale id would think that its task lives on.',
     fix: 'Answer TaskNotFoundError when taskId names no task.',
   }),

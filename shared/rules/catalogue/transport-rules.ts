@@ -78,7 +78,7 @@ export const TRANSPORT_RULES = {
     fix: 'Put one request handler and one sign-in check behind every binding.',
   }),
   'version/unsupported-accepted': active('error', '1.0', '§3.6.2', {
-    title: 'Unknown version accepted',
+    title: 'Wrong answer to an unknown version',
     why: 'A client of a later version gets answers that it will misread, instead of a clear refusal.',
     fix: 'Check A2A-Version and answer VersionNotSupportedError for one that you do not serve.',
   }),
