@@ -11,22 +11,23 @@ export interface ShowOptions extends MuteOptions {
 }
 
 export function show(name: string | undefined, { json, mute }: ShowOptions): Promise<void> {
-  return withSource(name, async (source) => {
-    for (const id of source.recordingIds) await muteForRun(source.core, id, mute);
-    await (json ? printJson(source) : printText(source));
-  });
+  return withSource(name, (source) => (json ? printJson(source, mute) : printText(source, mute)));
 }
 
-async function printJson({ core, recordingIds }: Source): Promise<void> {
-  const objects = await Promise.all(
-    recordingIds.map(async (id) => withDiagnosis(await traceJobs(core).json(id), await adviseOnRecording(core, id))),
-  );
+/** One recording at a time: only the latest stay folded, and a mute lasts no longer than its fold. */
+async function printJson({ core, recordingIds }: Source, mute: ShowOptions['mute']): Promise<void> {
+  const objects: string[] = [];
+  for (const id of recordingIds) {
+    await muteForRun(core, id, mute);
+    objects.push(withDiagnosis(await traceJobs(core).json(id), await adviseOnRecording(core, id)));
+  }
   // They are joined as text, which keeps every number as it was sent.
   print(objects.length === 1 ? objects[0] : `${objects[0]!.slice(0, -1)},"recordings":[${objects.join()}]}`);
 }
 
-async function printText({ core, recordingIds, file }: Source): Promise<void> {
+async function printText({ core, recordingIds, file }: Source, mute: ShowOptions['mute']): Promise<void> {
   for (const [index, id] of recordingIds.entries()) {
+    await muteForRun(core, id, mute);
     const { summary, task, contextId, problem, duration } = await core.recorder.overview(id);
     const { agent, agentName, binding, version, startedAt } = summary;
     const about = [

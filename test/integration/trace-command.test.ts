@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemoAgent } from '../../electron/demo/demo-agent';
+import { exportTrace } from '../../electron/traces/traces';
 import { CLI, runCli, startCli } from '../support/cli';
-import { closing, scratchFolder } from '../support/core';
-import { status, task } from '../support/payloads';
+import { closing, scratchFolder, testCore } from '../support/core';
+import { appended, status, task } from '../support/payloads';
+import { Script } from '../support/script';
 import { startScriptedAgent } from '../support/scripted-agent';
-import { fileWith } from '../support/trace-files';
+import { fileWith, stored } from '../support/trace-files';
 
 let demo: Awaited<ReturnType<typeof startDemoAgent>>;
 beforeAll(async () => void (demo = await startDemoAgent({})));
@@ -118,4 +120,15 @@ test('a path that cannot be written is refused before the call, and a file that 
     json: { error: { message: expect.stringContaining('neither a trace') } },
   });
   expect(existsSync(output)).toBe(false);
+});
+
+test('a rule stays muted in every recording of a long trace', async () => {
+  const core = testCore();
+  const { frames } = new Script().stream(task('working'), appended('orphan'), status('completed'));
+  const recordingIds = await Promise.all(Array.from({ length: 100 }, () => stored(core, frames)));
+  const path = fileWith('');
+  await exportTrace(core, { recordingIds, path });
+  const mentions = async (...options: string[]) =>
+    (await runCli(['trace', 'show', path, '--json', ...options])).stdout.includes('artifact/append-unknown');
+  expect([await mentions(), await mentions('--mute', 'artifact/append-unknown')]).toEqual([true, false]);
 });
