@@ -3,6 +3,8 @@ import type { Source } from './source';
 
 /** While a backlog is read, the view is redrawn this often, in milliseconds. */
 const REDRAW = 100;
+/** Slices under way at once, so that the engine reads the next while the page takes in the last. */
+const IN_FLIGHT = 4;
 
 /** Hands over each byte of a growing source once, in order, a slice at a time. */
 export class Feed {
@@ -30,11 +32,21 @@ export class Feed {
     this.busy = true;
     this.error = undefined;
     try {
-      for (let drawn = -REDRAW; this.loaded < this.target;) {
-        const bytes = await source.read(this.loaded, Math.min(this.slice, this.target - this.loaded));
-        if (bytes.length === 0) throw new Error('The content ended before its stated size.');
+      const reads: { length: number; bytes: Promise<Uint8Array> }[] = [];
+      for (let asked = this.loaded, drawn = -REDRAW; this.loaded < this.target;) {
+        while (reads.length < IN_FLIGHT && asked < this.target) {
+          const length = Math.min(this.slice, this.target - asked);
+          const bytes = source.read(asked, length);
+          // It is never awaited if an earlier one fails, or if reading is paused.
+          bytes.catch(() => {});
+          reads.push({ length, bytes });
+          asked += length;
+        }
+        const read = reads.shift()!;
+        const bytes = await read.bytes;
         this.take(bytes);
         this.loaded += bytes.length;
+        if (bytes.length < read.length) throw new Error('The content ended before its stated size.');
         if (performance.now() - drawn < REDRAW) continue;
         drawn = performance.now();
         this.redraw();
