@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { app, session } from 'electron';
+import { messageOf } from '../../shared/user-error';
 import { createEngine } from '../engine/engine';
 import { FileWriter } from '../host/file-writer';
 import { servePage } from '../host/serve-page';
@@ -26,6 +27,11 @@ export async function runDesktop(opened: OpenedFiles): Promise<void> {
   const files = new FileWriter();
   const groups = { files: files.group, desktop: desktopGroup({ window, files, opened, runCommand }) };
   const link = servePage(engine, groups, ipcChannel(window.webContents, APP_ORIGIN));
+  // Electron's own dialog would halt this thread, and every running call with it, until someone closed it.
+  process.on('uncaughtException', (error) => {
+    console.error(error);
+    engine.core.emit('storageNotice', { message: `A2A Lens met a fault of its own: ${messageOf(error)}` });
+  });
 
   const comeForward = (): void => {
     if (window.isDestroyed()) return;

@@ -115,6 +115,15 @@ test('the desktop host saves, picks, runs menus, takes opened files and survives
     await expect(page).toHaveTitle(join(lens.scratch, 'sent.a2atrace'));
   });
 
+  await test.step('an exception in the main process is shown, and halts nothing', async () => {
+    await app.evaluate(() => {
+      setTimeout(() => {
+        throw new Error('Out of the blue.');
+      });
+    });
+    await expect(page.getByRole('alert').getByText('a fault of its own: Out of the blue.')).toBeVisible();
+  });
+
   await test.step('a crashed page comes back', async () => {
     const address = await app.evaluate(async ({ BrowserWindow }) => {
       const { webContents } = BrowserWindow.getAllWindows()[0]!;
