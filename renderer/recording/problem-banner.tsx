@@ -14,7 +14,7 @@ const PROBLEMS: Record<Problem['kind'], { title: string; tone: Tone }> = {
   error: { title: 'The agent answered with an error', tone: 'danger' },
   'closed-early': { title: 'The stream ended before the task did', tone: 'danger' },
   'no-reply': { title: 'There was no usable reply', tone: 'danger' },
-  cut: { title: 'This call was interrupted', tone: 'warning' },
+  cut: { title: 'The record of this call is incomplete', tone: 'warning' },
   stopped: { title: 'Stopped', tone: 'neutral' },
 };
 

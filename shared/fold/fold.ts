@@ -5,7 +5,7 @@ import { readPush, type Reply } from '../protocol/read-reply';
 import { readRequest } from '../protocol/read-request';
 import { isStopped } from '../protocol/states';
 import { taskIdOf } from '../protocol/task-id-of';
-import type { CallError } from '../protocol/wire';
+import { headerValue, type CallError } from '../protocol/wire';
 import type { Frame, PushVerdict, RequestHead } from '../recording/frame';
 import type { EventKind, Problem, RecordingInfo } from '../recording/views';
 import type { Report } from '../rules/finding';
@@ -148,7 +148,10 @@ export class Fold implements BodyListener {
   private readCall(event: TimelineEvent, body: Uint8Array): void {
     const { exchange } = event;
     const { method, url, headers, binding, version, operation, tenant, source } = exchange.request;
-    const read = readRequest({ method, url, headers, body }, { binding, version, operation, tenant }, this.report);
+    // A HAR file may leave out a request's body, which is no fault of the client's.
+    const unsaved = body.length === 0 && Number(headerValue(headers, 'content-length')) > 0;
+    const report = unsaved ? (): void => {} : this.report;
+    const read = readRequest({ method, url, headers, body }, { binding, version, operation, tenant }, report);
     // A hand-edited request may be beyond recognition, and its reply is still read as the sender would.
     const call: Call | undefined = read ?? (binding && version && { binding, version, operation, params: {} });
     if (!call) return;

@@ -11,6 +11,9 @@ export const CUT_FAILURE = {
   message: 'The recording ends here because A2A Lens stopped while the call was open. All that had arrived is kept.',
 };
 
+/** The failure of an exchange from a HAR file that does not hold its reply. */
+export const BODY_NOT_SAVED = 'BodyNotSavedError';
+
 type Verdict = Pick<Problem, 'kind' | 'message' | 'error'>;
 
 /** Why an exchange that has just ended did not end well. */
@@ -43,7 +46,7 @@ export function judgeEnding(exchange: Exchange): Verdict | undefined {
 /** The verdict on a call that broke off or, without a failure, that the user stopped. */
 export function judgeInterruption({ task }: Exchange, failure: TransportFailure | undefined): Verdict {
   if (failure) {
-    const kind = failure.name === CUT_FAILURE.name ? 'cut' : 'transport';
+    const kind = [CUT_FAILURE.name, BODY_NOT_SAVED].includes(failure.name) ? 'cut' : 'transport';
     return { kind, message: failure.message, error: { name: failure.name, message: failure.message } };
   }
   const where = task ? `The task was still ${task.state}, and was not cancelled.` : 'The agent had not answered.';

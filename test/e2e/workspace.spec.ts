@@ -123,7 +123,7 @@ test('calls run side by side, and tabs, drafts, panes and the theme survive a cr
   await expect(app.page.locator('html')).toHaveAttribute('data-theme', 'dark');
   expect(await sidebarWidth()).toBeCloseTo(width, -1);
   await app.history.filter({ hasText: 'slow 600' }).click();
-  await expect(app.recording).toContainText('This call was interrupted');
+  await expect(app.recording).toContainText('The record of this call is incomplete');
   await expect(app.events.filter({ hasText: 'working' }).first()).toBeVisible();
 
   await test.step('a damaged database is announced', async () => {

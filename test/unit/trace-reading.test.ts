@@ -160,11 +160,31 @@ describe('a browser’s HAR', () => {
   });
 
   test.each([undefined, ''])('does not blame the agent for a body that was saved as %j', async (text) => {
-    const { json } = await opened(
-      testCore(),
+    const core = testCore();
+    const { id, json } = await opened(
+      core,
       harWith((entries) => (entries[4].response.content.text = text)),
     );
     expect(json).toMatchObject({ error: { name: 'BodyNotSavedError' }, findings: [] });
+    expect((await core.recorder.overview(id)).problem?.kind).toBe('cut');
+  });
+
+  test.each([
+    ['214', false],
+    ['0', true],
+  ])('blames the client for an empty request only if it was sent so: Content-Length %s', async (value, blamed) => {
+    const path = harWith((entries) => {
+      const headers = [
+        { name: 'A2A-Version', value: '1.0' },
+        { name: 'Content-Length', value },
+      ];
+      const request = { method: 'POST', url: 'https://tides.harbour.test/rest/message:send', headers };
+      entries.push({ ...entries[4], request, response: { status: 0, headers: [] } });
+    });
+    const core = testCore();
+    const { recordingIds } = await opened(core, path);
+    const findings = (await Promise.all(recordingIds.map((id) => core.recorder.findings(id)))).flat();
+    expect(findings.some(({ rule }) => rule === 'data/required-field')).toBe(blamed);
   });
 
   test('keeps a call whose body is broken', async () => {

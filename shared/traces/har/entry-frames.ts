@@ -1,4 +1,5 @@
 import { NO_BYTES, toBytes } from '../../bytes';
+import { BODY_NOT_SAVED } from '../../fold/problem';
 import { binaryOf } from '../../masking/binary-of';
 import { grpcRouteOf } from '../../protocol/operations';
 import { essenceOf, headerValue, type Header } from '../../protocol/wire';
@@ -100,7 +101,7 @@ export function foreignFrames(
     const why = streams
       ? 'Browsers and proxies often drop that of a stream that broke off.'
       : 'Save it again with content.';
-    return fail('BodyNotSavedError', `The HAR file does not hold this response’s body. ${why}`);
+    return fail(BODY_NOT_SAVED, `The HAR file does not hold this response’s body. ${why}`);
   }
   if (failure === 'net::ERR_ABORTED') add('close', end, { by: 'user' });
   else if (failure) return fail('NetworkError', `The response broke off (${failure}).`);
