@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../json/json';
 import { checkShape } from '../../protocol/schema/check-shape';
-import { shapeOf } from '../../protocol/schema/shapes';
+import { shapeOf, type Shape } from '../../protocol/schema/shapes';
 import type { Version } from '../../protocol/wire';
 import type { Report } from '../../rules/finding';
 import type { Located } from '../located';
@@ -24,18 +24,27 @@ function without(at: Located, names: string[]): JsonObject {
   );
 }
 
+/** Their own checks take a null for an absent member, so the schema judges that. */
+function checkedApart(owner: Located, { byName }: Shape): string[] {
+  return CHECKED_APART.filter((name) => !byName.has(name) || owner.exactly(name).value !== null);
+}
+
 /** Names, types and required marks, by one version's schema. Security and signatures have checks of their own. */
 export function checkFields(card: Located, version: Version, report: Report): void {
   const other = OTHER_VERSION[version];
-  const own = without(card, [...other.card, ...CHECKED_APART, '$schema']);
+  const cardShape = shapeOf(CARD_DIALECTS[version], 'AgentCard');
+  const skillShape = shapeOf(CARD_DIALECTS[version], 'AgentSkill');
+  const own = without(card, [...other.card, ...checkedApart(card, cardShape), '$schema']);
   if (card.get('capabilities').object) own.capabilities = without(card.get('capabilities'), other.capabilities);
   if (Array.isArray(own.skills)) {
-    own.skills = card.get('skills').items.map((skill) => (skill.object ? without(skill, CHECKED_APART) : skill.value!));
+    own.skills = card
+      .get('skills')
+      .items.map((skill) => (skill.object ? without(skill, checkedApart(skill, skillShape)) : skill.value!));
   }
   if (Array.isArray(own.supportedInterfaces)) {
     own.supportedInterfaces = card.get('supportedInterfaces').items.map((entry) => withBindingRenamed(entry, report));
   }
-  checkShape(own, shapeOf(CARD_DIALECTS[version], 'AgentCard'), (rule, message, pointer) => {
+  checkShape(own, cardShape, (rule, message, pointer) => {
     const lacksInterfaces = pointer === '/supportedInterfaces' && rule === 'data/required-field';
     if (!lacksInterfaces)
       return report(rule === 'data/required-field' ? 'card/required-field' : rule, message, pointer);

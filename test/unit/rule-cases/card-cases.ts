@@ -50,6 +50,10 @@ export const CARD_CASES: [string, string, Case, Case][] = [
   ],
   ['card/required-field', '/supportedInterfaces', card03({ protocolVersion: '1.0' }), card10(card03())],
   ['card/required-field', '/protocolVersion', early, card03()],
+  ['data/null-member', '/security', card03({ security: null }), card10({ security: null })],
+  ['data/null-member', '/securitySchemes', card03({ securitySchemes: null }), card10({ securitySchemes: null })],
+  ['data/null-member', '/signatures', card03({ signatures: null }), card10({ signatures: null })],
+  ['data/null-member', '/skills/0/security', card03({ skills: [{ ...SKILL, security: null }] }), card03()],
   ['card/empty-required-list', '/skills', card10({ skills: [] }), card03({ skills: [] })],
   [
     'card/interface-url',
