@@ -76,6 +76,11 @@ const CAUSES: [pattern: RegExp, name: string, sentence: (place: Place) => string
     ({ host }) => `${host} refused the client certificate.`,
   ],
   [
+    /alert.handshake.failure/i,
+    'TlsError',
+    ({ host }) => `${host} refused the TLS handshake. It may require a client certificate, or other ciphers.`,
+  ],
+  [
     /wrong.version.number|packet.length.too.long/i,
     'TlsError',
     ({ host }) => `${host} does not speak TLS. Try http:// in place of https://.`,

@@ -4,6 +4,8 @@ import { inCurrentDialect } from './apply-change';
 import type { Change } from './diagnosis';
 import { OPERATIONS } from '../protocol/wire';
 
+const CERTIFICATE_OPTIONS = ['--ca', '--cert', '--key'];
+
 /** A command as it was typed, without the program's name, and the word of it that names the agent. */
 export interface TypedCommand {
   args: string[];
@@ -33,6 +35,7 @@ export function correctedCommand(
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   const isReplaced = (option = '', value = ''): boolean =>
     settings.some(([flag]) => flag === option) ||
+    (CERTIFICATE_OPTIONS.includes(option) && more.includes(option)) ||
     (isHeaderOption(option) && withoutHeaders.includes(value.split(':', 1)[0]!.trim().toLowerCase()));
   const kept = args
     .slice(0, end)

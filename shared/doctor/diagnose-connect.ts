@@ -2,7 +2,7 @@ import { parseAddress } from '../card/address';
 import { REST_OPERATION } from '../card/endpoint-warning';
 import { isLoopbackHost, isPrivateHost } from '../hosts';
 import { UserError } from '../user-error';
-import { certificateDiagnosis } from './causes/certificate-diagnosis';
+import { certificateDiagnosis, mutualTlsGuess } from './causes/certificate-diagnosis';
 import { firstCause, type Causes, type Diagnosis, type Remedy } from './diagnosis';
 import { isCleartextPort, mayWantTls, withOtherScheme } from './symptoms';
 
@@ -61,6 +61,8 @@ const CAUSES: Causes<Miss> = {
       remedies: name ? [...tls, grpc] : tls,
     };
   },
+
+  'mutual-tls': ({ message }) => mutualTlsGuess(message),
 
   'inner-name'({ url, name }) {
     if (name !== 'DnsError' || !isPrivateHost(url.hostname) || !url.port) return undefined;

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { createServer } from 'node:https';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { listen } from '../../electron/system/listen';
 import { generateCertificates, PASSPHRASE } from '../support/certificates';
 import { runCli, startCli } from '../support/cli';
 import { closing, scratchFolder } from '../support/core';
@@ -89,6 +91,39 @@ test('a header goes from an https card down to http only with --allow-origin', a
     status: 2,
     stderr: expect.stringContaining('passphrase'),
   });
+});
+
+test('an agent that wants a client certificate earns a command with one, however it refuses', async () => {
+  const certificates = generateCertificates();
+  onTestFinished(certificates.remove);
+  const { read, path } = certificates;
+  const [key, cert, ca] = [read('server.key'), read('server.pem'), read('ca.pem')];
+  const { url, addresses } = closing(await startSdkAgent({ tls: { key, cert, clientCa: ca } }));
+  const older = createServer({ key, cert, ca, requestCert: true, maxVersion: 'TLSv1.2' });
+  onTestFinished(() => void older.close());
+  const env = { NODE_EXTRA_CA_CERTS: path('ca.pem') };
+  const adviceOn = async (...args: string[]) => (await runCli(['send', ...args], { env })).stderr;
+
+  const [forCard, ...others] = await Promise.all([
+    adviceOn(url, 'hello'),
+    adviceOn(url, 'hello', '--url', addresses.jsonrpc),
+    adviceOn(`https://127.0.0.1:${await listen(older, '127.0.0.1', 0)}`, 'hello'),
+  ]);
+  for (const advice of others) expect(advice).toMatch(/ --cert CERT\.pem --key KEY\.pem\n$/);
+  const filledIn = forCard.replace('CERT.pem', path('client.pem')).replace('KEY.pem', path('client.key'));
+  expect(await runCorrected(filledIn, { env })).toMatchObject({ stdout: expect.stringContaining('hello') });
+
+  const foreign = generateCertificates();
+  onTestFinished(foreign.remove);
+  const refused = await adviceOn(
+    url,
+    'hello',
+    '--cert',
+    foreign.path('client.pem'),
+    '--key',
+    foreign.path('client.key'),
+  );
+  expect(refused).toContain('hello --cert CERT.pem --key KEY.pem\n');
 });
 
 describe.runIf(process.platform === 'linux')('a device sign-in', () => {

@@ -6,6 +6,7 @@ import type { Causes } from '../diagnosis';
 import type { Evidence } from '../evidence';
 import { byPolling, claimOf, otherInterface, resendOver, retryAt } from '../remedies';
 import { isCleartextPort, isUnreachable, mayWantTls, withOtherScheme } from '../symptoms';
+import { mutualTlsGuess } from './certificate-diagnosis';
 
 /** Proxies and load balancers commonly drop a connection after 30 or 60 idle seconds. */
 const IDLE_MILLISECONDS = 25_000;
@@ -127,6 +128,11 @@ export const NETWORK_CAUSES: Causes<Evidence> = {
       remedies: certain ? [...binding, ...tls] : [...tls, ...binding],
       look: 'grid',
     };
+  },
+
+  'mutual-tls'({ failure, home, target }) {
+    // A server that gave the card has already let this client in.
+    return home?.origin === target.origin ? undefined : mutualTlsGuess(failure?.message ?? '');
   },
 
   gateway(evidence) {
