@@ -4,11 +4,10 @@ import type { CertificateSummary, SignInStatus } from '../../shared/auth/sign-in
 import { toBase64 } from '../../shared/base64';
 import { UserError } from '../../shared/user-error';
 import { host } from '../host/host';
-import { Button, IconButton, KeyValue, UntrustedText } from '../ui';
+import { Button, IconButton, KeyValue, UntrustedText, useAction } from '../ui';
 import styles from './auth.module.css';
 import { SecretField } from './fields';
 import { fromNow } from './token-details';
-import { useAction } from './use-action';
 
 interface Props {
   address: string;

@@ -6,11 +6,10 @@ import type { Flow } from '../../shared/auth/security';
 import type { PendingSignIn } from '../../shared/auth/sign-in';
 import { httpUrl } from '../../shared/hosts';
 import { host } from '../host/host';
-import { attempt, Button, Checkbox, CopyButton, Field, Notice, Select, UntrustedText } from '../ui';
+import { attempt, Button, Checkbox, CopyButton, Field, Notice, Select, UntrustedText, useAction } from '../ui';
 import styles from './auth.module.css';
 import { withConsent } from './consent';
 import { PlainField, SecretField } from './fields';
-import { useAction } from './use-action';
 
 export const GRANT_LABELS: Record<Grant, string> = {
   authorizationCode: 'Authorization code',

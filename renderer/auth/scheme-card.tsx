@@ -4,7 +4,7 @@ import type { FixedCredential } from '../../shared/api/auth';
 import type { Scheme } from '../../shared/auth/security';
 import type { CredentialStatus, SignInStatus } from '../../shared/auth/sign-in';
 import { host } from '../host/host';
-import { Badge, Button, IconButton, KeyValue, Menu, Notice, Switch, UntrustedText, useNow } from '../ui';
+import { Badge, Button, IconButton, KeyValue, Menu, Notice, Switch, UntrustedText, useAction, useNow } from '../ui';
 import styles from './auth.module.css';
 import { ClientCertificate } from './certificates';
 import { withConsent } from './consent';
@@ -13,7 +13,6 @@ import { GRANT_LABELS, OAuthEditor, Waiting } from './oauth-editor';
 import { kindLabel, missingScopes, stateOf } from './scheme-state';
 import { fromNow, JwtClaims, SecretValue } from './token-details';
 import { typedCredentials } from './typed-credentials';
-import { useAction } from './use-action';
 
 interface SchemeProps {
   address: string;

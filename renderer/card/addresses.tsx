@@ -7,8 +7,8 @@ import { endpointWarning } from '../../shared/card/endpoint-warning';
 import { overridesToCardOrigin } from '../../shared/card/overrides';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import { host } from '../host/host';
-import { attempt, Badge, Button, IconButton, Notice, TextInput, useNow } from '../ui';
-import { Said, Section, Some, WorkButton } from './parts';
+import { attempt, Badge, Button, IconButton, Notice, TextInput, useNow, WorkButton } from '../ui';
+import { Said, Section, Some } from './parts';
 import styles from './card.module.css';
 
 const HALF_A_DAY = 12 * 3600 * 1000;

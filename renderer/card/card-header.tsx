@@ -8,9 +8,9 @@ import { Slots } from '../app/registry';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
 import { openRecordingTab } from '../recording/open-recording';
-import { Badge, Button, ExternalLink, IconButton, Menu, usePull, type MenuItem } from '../ui';
+import { Badge, Button, ExternalLink, IconButton, Menu, usePull, WorkButton, type MenuItem } from '../ui';
 import { cardExtensions } from './card-extensions';
-import { Said, WorkButton } from './parts';
+import { Said } from './parts';
 import { showTrustedKeys } from './trusted-keys-dialog';
 import styles from './card.module.css';
 

@@ -6,9 +6,9 @@ import { messageOf } from '../../shared/user-error';
 import { useAgent } from '../app/agent-store';
 import type { Tab } from '../app/tab-store';
 import { host } from '../host/host';
-import { Button, EmptyState, Notice, Pending, SearchInput, usePull } from '../ui';
+import { Button, EmptyState, Notice, Pending, SearchInput, usePull, WorkButton } from '../ui';
 import { openCardTab } from './open-card';
-import { Chips, Said, Some, WorkButton } from './parts';
+import { Chips, Said, Some } from './parts';
 import styles from './card.module.css';
 
 export default function CatalogueTab({ tab }: { tab: Tab<{ address: string }> }): ReactNode {

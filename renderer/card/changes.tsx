@@ -4,7 +4,7 @@ import type { CardChange } from '../../shared/card/diff-cards';
 import { excerpt } from '../../shared/format';
 import { messageOf } from '../../shared/user-error';
 import { host } from '../host/host';
-import { Badge, Button, Notice, Pending, TextInput } from '../ui';
+import { Badge, Button, Notice, Pending, TextInput, useAction } from '../ui';
 import { Said, Section, Some } from './parts';
 import styles from './card.module.css';
 
@@ -95,16 +95,10 @@ export function ChangeList({ diff }: { diff: [string, string] }): ReactNode {
 
 function CompareForm({ onCompare }: Pick<ChangesProps, 'onCompare'>): ReactNode {
   const [address, setAddress] = useState('');
-  const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: string }>({});
-  const submit = async (event: FormEvent): Promise<void> => {
+  const { run, busy, failure } = useAction();
+  const submit = (event: FormEvent): void => {
     event.preventDefault();
-    setState({ busy: true });
-    try {
-      onCompare({ name: excerpt(address, 60), text: await host.engine.agents.fetchCard({ address }) });
-      setState({});
-    } catch (failure) {
-      setState({ error: messageOf(failure) });
-    }
+    run(async () => onCompare({ name: excerpt(address, 60), text: await host.engine.agents.fetchCard({ address }) }));
   };
   return (
     <Section title="Compare with another card">
@@ -121,7 +115,7 @@ function CompareForm({ onCompare }: Pick<ChangesProps, 'onCompare'>): ReactNode 
           Compare
         </Button>
       </form>
-      {error && <Notice tone="danger">{error}</Notice>}
+      {failure}
     </Section>
   );
 }

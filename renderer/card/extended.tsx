@@ -6,10 +6,10 @@ import { withConsent } from '../auth/consent';
 import { openSignIn } from '../auth/open-sign-in';
 import { host } from '../host/host';
 import { openRecordingTab } from '../recording/open-recording';
-import { Button, EmptyState, Notice } from '../ui';
+import { Button, EmptyState, Notice, WorkButton } from '../ui';
 import { ChangeList } from './changes';
 import { Findings } from './findings';
-import { Section, WorkButton } from './parts';
+import { Section } from './parts';
 import { Signatures } from './signatures';
 
 interface ExtendedProps {

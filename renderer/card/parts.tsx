@@ -1,6 +1,6 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { excerpt, formatCount } from '../../shared/format';
-import { attempt, Button, UntrustedText, type ButtonProps } from '../ui';
+import { Button, UntrustedText } from '../ui';
 import styles from './card.module.css';
 
 export function Section({
@@ -80,16 +80,4 @@ export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
       ))}
     </dl>
   );
-}
-
-/** Spins while its work runs, and shows a failure as a toast. */
-export function WorkButton({ run, ...rest }: ButtonProps & { run(): unknown }): ReactNode {
-  const [busy, setBusy] = useState(false);
-  const start = async (): Promise<void> => {
-    if (busy) return;
-    setBusy(true);
-    await attempt(run);
-    setBusy(false);
-  };
-  return <Button size="small" busy={busy} onClick={start} {...rest} />;
 }

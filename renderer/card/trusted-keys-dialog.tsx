@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { decodeDocument, MAX_DOCUMENT_BYTES, tooLarge } from '../../shared/card/parse-document';
 import { formatCount } from '../../shared/format';
 import { host } from '../host/host';
-import { attempt, Dialog, EmptyState, IconButton, Pending, showDialog, toast, usePull } from '../ui';
-import { Said, Some, WorkButton } from './parts';
+import { attempt, Dialog, EmptyState, IconButton, Pending, showDialog, toast, usePull, WorkButton } from '../ui';
+import { Said, Some } from './parts';
 import styles from './card.module.css';
 
 export function showTrustedKeys(address: string | undefined): Promise<void> {

@@ -4,7 +4,7 @@ import { stemOf } from '../../shared/collections/paths';
 import { Button, Menu, revealInvisible, type MenuItem } from '../ui';
 import { currentCollection, engine, scoped, useCollections } from './collection-store';
 import styles from './collections.module.css';
-import { askName } from './form-dialog';
+import { askName } from './name-dialog';
 import { remove } from './item-actions';
 import { openSource } from './open-tabs';
 import { followFiles, inTurn } from './saved-tabs';

@@ -2,10 +2,9 @@ import { useState, type ReactNode } from 'react';
 import { formatCount } from '../../shared/format';
 import { openRequest } from '../composer/open-request';
 import { host } from '../host/host';
-import { Button, Dialog, Field, showDialog, TextArea, toast, UntrustedText } from '../ui';
+import { Button, Dialog, Field, FormDialog, showDialog, TextArea, toast, UntrustedText } from '../ui';
 import { engine, reveal, scoped, type Place } from './collection-store';
 import styles from './collections.module.css';
-import { FormDialog } from './form-dialog';
 
 function report(done: string, leftOut: string[]): void {
   if (leftOut.length === 0) return toast(`${done}.`, { tone: 'success' });

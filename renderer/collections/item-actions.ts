@@ -19,7 +19,7 @@ import { host } from '../host/host';
 import { toast, type MenuItem } from '../ui';
 import { engine, reveal, scoped, type Place } from './collection-store';
 import { exportCollection } from './exchange-dialogs';
-import { askName } from './form-dialog';
+import { askName } from './name-dialog';
 import { openSource } from './open-tabs';
 import { openRun } from './run-store';
 import { NO_CHECKS } from './saved-link';

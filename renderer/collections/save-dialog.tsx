@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import { attempt, Button, Field, revealInvisible, Select, showDialog } from '../ui';
+import { attempt, Button, Field, FormDialog, revealInvisible, Select, showDialog } from '../ui';
 import { currentCollection, engine, keyOf, refreshCollections, reveal, scoped } from './collection-store';
 import { useCollections, type Place } from './collection-store';
-import { FormDialog, NameField } from './form-dialog';
+import { NameField } from './name-dialog';
 import { openFolder } from './item-actions';
 import { announceSecrets } from './saved-tabs';
 

@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { SecretSource, VariableView } from '../../shared/api/collections';
-import { Field, Notice, Select, showDialog, TextInput, usePull } from '../ui';
+import { Field, FormDialog, Notice, Select, showDialog, TextInput, usePull } from '../ui';
 import { engine, type scoped } from './collection-store';
-import { FormDialog } from './form-dialog';
 import styles from './settings.module.css';
 
 type Where = ReturnType<typeof scoped>;
@@ -46,7 +45,7 @@ function SecretRow({ label, saved, typed, removal, onChange }: RowProps): ReactN
         options={SOURCES}
         onChange={(to) => onChange(to === savedFrom ? undefined : { [to]: '' })}
       />
-      {isUnset && <p className={styles.unset}>{variable} was not set when A2A Lens started.</p>}{' '}
+      {isUnset && <p className={styles.unset}>{variable} was not set when A2A Lens started.</p>}
     </div>
   );
 }

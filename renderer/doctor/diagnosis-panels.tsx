@@ -2,10 +2,9 @@ import { Fragment, useState, type ReactNode } from 'react';
 import { diagnoseConnect } from '../../shared/doctor/diagnose-connect';
 import type { RecordingSlotProps } from '../app/feature';
 import { openCardTab } from '../card/open-card';
-import { WorkButton } from '../card/parts';
 import { openCheck } from '../conformance/open-check';
 import { host } from '../host/host';
-import { Button, revealInvisible, usePull } from '../ui';
+import { Button, revealInvisible, usePull, WorkButton } from '../ui';
 import { DiagnosisNotice } from './diagnosis-notice';
 import { connectWith, retryWith } from './take-remedy';
 

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../shared/user-error';
-import { Notice } from '../ui';
+import { Notice } from './feedback';
 
 export interface Action {
   run(work: () => Promise<unknown>): void;
