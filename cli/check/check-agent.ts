@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { withoutCredentials } from '../../electron/agents/locate-agent';
 import { runCheck } from '../../electron/conformance/run-check';
 import type { Core } from '../../electron/engine/core';
@@ -15,6 +14,7 @@ import type { MuteOptions } from '../mute-option';
 import { requestSettings, type EndpointOptions, type RequestOptions } from '../options';
 import { printNote } from '../output';
 import { withCore } from '../with-core';
+import { writeOutput } from '../write-output';
 import { printReport } from './print-report';
 
 export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptions, PushOptions, MuteOptions {
@@ -47,7 +47,7 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
       if (!options.grid) printNote('info', WHAT_A_CHECK_DOES);
       report = await runCheck(core, request, { signal, onProgress: showProgress });
     } catch (error) {
-      await writeReports(failedReport(core, request, startedAt, error), options);
+      writeReports(failedReport(core, request, startedAt, error), options);
       throw error;
     } finally {
       if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
@@ -55,15 +55,15 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
 
     if (options.json) process.stdout.write(REPORT_FILES.json.write(report));
     else printReport(report);
-    await writeReports(report, options);
+    writeReports(report, options);
     if (trace) await writeTrace(core, report, trace);
     process.exitCode = isClean(report) ? 0 : 1;
   }).catch((error: unknown) => reportNoCard(address, error, options.json));
 }
 
-async function writeReports(report: CheckReport, { junit, markdown }: CheckOptions): Promise<void> {
-  if (junit) await writeFile(junit, REPORT_FILES.junit.write(report));
-  if (markdown) await writeFile(markdown, REPORT_FILES.markdown.write(report));
+function writeReports(report: CheckReport, { junit, markdown }: CheckOptions): void {
+  if (junit) writeOutput(junit, REPORT_FILES.junit.write(report));
+  if (markdown) writeOutput(markdown, REPORT_FILES.markdown.write(report));
 }
 
 /** What CI is shown of a check that could not run. */

@@ -6,6 +6,7 @@ import { FileError } from '../../shared/collections/problem';
 import { formatBytes } from '../../shared/format';
 import { safeFileName } from '../../shared/host/safe-file-name';
 import { UserError } from '../../shared/user-error';
+import { unwritableFile } from '../system/file-errors';
 import { draftBeside } from '../system/write-atomically';
 
 export const MAX_TEXT_BYTES = 5_000_000;
@@ -72,7 +73,7 @@ export class Folder {
       renameSync(draft, real);
     } catch (error) {
       if (existsSync(draft)) rmSync(draft);
-      throw new UserError(`${path} could not be saved (${(error as NodeJS.ErrnoException).code}).`);
+      throw unwritableFile(path, error);
     }
   }
 

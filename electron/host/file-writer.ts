@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { filesApi } from '../../shared/host/host-api';
 import { safeFileName } from '../../shared/host/safe-file-name';
-import { messageOf, UserError } from '../../shared/user-error';
+import { unwritableFile } from '../system/file-errors';
 import { draftBeside } from '../system/write-atomically';
 import { hostGroup } from './serve-page';
 
@@ -88,6 +88,6 @@ export class FileWriter {
 
 function failedToSave(path: string): (error: unknown) => never {
   return (error) => {
-    throw new UserError(`Could not save ${path}: ${messageOf(error).split(',')[0]}.`);
+    throw unwritableFile(path, error);
   };
 }

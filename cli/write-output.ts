@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unwritableFile } from '../../electron/system/file-errors';
+import { unwritableFile } from '../electron/system/file-errors';
 
 export function writeOutput(file: string, text: string): void {
   try {
