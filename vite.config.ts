@@ -55,14 +55,15 @@ export default defineConfig(({ mode }) => ({
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {
     client: {
-      build: { outDir: `${here}/dist/renderer`, target: 'es2023', chunkSizeWarningLimit: 8000, license },
+      build: { outDir: `${here}/dist/renderer`, target: 'es2025', chunkSizeWarningLimit: 8000, license },
     },
     node: {
       consumer: 'server',
       resolve: mode === 'test' ? {} : BUNDLE_ALL,
       build: {
         outDir: `${here}/dist/node`,
-        target: 'node20.19',
+        // Electron 41, the oldest that runs the app, has Node 24.
+        target: 'node24',
         copyPublicDir: false,
         license,
         rolldownOptions: {

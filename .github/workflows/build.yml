@@ -30,8 +30,17 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
           cache: npm
+      # For the SDK peers, and for the Python that the tests copy and run.
+      - uses: actions/setup-python@v6
+        with:
+          python-version-file: .python-version
+      - if: runner.os == 'Linux'
+        uses: actions/setup-go@v6
+        with:
+          go-version-file: test/interop/agents/go/go.mod
+          cache-dependency-path: test/interop/agents/go/go.sum
       - if: runner.os == 'Linux'
         name: Test on Linux, with the SDK peers
         run: |

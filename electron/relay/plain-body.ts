@@ -1,13 +1,19 @@
-import { brotliDecompressSync, unzipSync } from 'node:zlib';
+import { brotliDecompressSync, unzipSync, zstdDecompressSync } from 'node:zlib';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import { headerValue, type Header } from '../../shared/protocol/wire';
 import { GrpcMessages } from './grpc-messages';
 import type { Visit } from './visit';
 
+const UNPACKERS = new Map([
+  ['br', brotliDecompressSync],
+  ['zstd', zstdDecompressSync],
+]);
+
 /** Bytes that do not decompress are returned as they came, and the fold reports them as unreadable. */
 export function decompressed(bytes: Uint8Array, encoding: string): Uint8Array {
+  const unpack = UNPACKERS.get(encoding.trim().toLowerCase()) ?? unzipSync;
   try {
-    return (encoding.trim() === 'br' ? brotliDecompressSync : unzipSync)(bytes, { maxOutputLength: MAX_EVENT_BYTES });
+    return unpack(bytes, { maxOutputLength: MAX_EVENT_BYTES });
   } catch {
     return bytes;
   }

@@ -65,7 +65,11 @@ export function http1Visit(request: IncomingMessage, response: ServerResponse): 
       response.addTrailers(trailers as [string, string][]);
       response.end();
     },
-    cut: () => socket.destroySoon(),
+    cut() {
+      // The response holds back what was written in this tick, and the socket knows nothing of it.
+      if (response.headersSent) response.write('', () => socket.destroySoon());
+      else socket.destroySoon();
+    },
   };
 }
 

@@ -5,10 +5,7 @@ export function timerDelay(seconds: number): number {
   return Math.min(seconds * 1000, LONGEST_TIMER);
 }
 
-/**
- * Like AbortSignal.timeout, but its reason is a sentence, and it cannot be garbage-collected before it fires, as that
- * can inside AbortSignal.any on Node 20.
- */
+/** Like AbortSignal.timeout, but its reason is a sentence for the user. */
 export function timeLimit(seconds: number): AbortSignal {
   const aborter = new AbortController();
   const reason = new DOMException(`No full answer came within the time limit of ${seconds} s.`, 'TimeoutError');

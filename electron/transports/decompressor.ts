@@ -1,5 +1,5 @@
 import { Duplex, PassThrough, type Transform } from 'node:stream';
-import { createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
+import { createBrotliDecompress, createInflateRaw, createUnzip, createZstdDecompress } from 'node:zlib';
 import { headerValue, type Header } from '../../shared/protocol/wire';
 import { messageOf } from '../../shared/user-error';
 
@@ -31,6 +31,7 @@ function readingOf(start: Buffer, coding: string): Reading {
     return { unpacker: new PassThrough(), fault: `it is plain text, and is kept as it came. ${OTHERS_FAIL}` };
   }
   if (coding === 'br') return { unpacker: createBrotliDecompress() };
+  if (coding === 'zstd') return { unpacker: createZstdDecompress() };
   if (coding !== 'gzip' && coding !== 'deflate') return {};
   if (hasWrapper(start)) return { unpacker: createUnzip() };
   // RFC 9110 §8.4.1.2 notes that some servers send deflate without its wrapper, and clients take it.
@@ -84,7 +85,7 @@ class Decompressor extends Duplex {
   private begin(): void {
     const { unpacker, fault } = readingOf(this.start.subarray(0, START_BYTES), this.coding);
     const begins = `it begins with the bytes ${this.start.toString('hex', 0, 4)}`;
-    if (!unpacker) return this.fail(`${begins}, and A2A Lens reads only gzip, deflate or br. ${NOT_KEPT}`);
+    if (!unpacker) return this.fail(`${begins}, and A2A Lens reads only gzip, deflate, br or zstd. ${NOT_KEPT}`);
     this.unpacker = unpacker
       .on('data', (bytes: Buffer) => this.push(bytes) || unpacker.pause())
       .on('end', () => (fault ? this.fail(fault) : this.push(null)))

@@ -111,9 +111,8 @@ export function runChecks({ outcome, json, expect, capture, hangsUp, bounded }: 
     check('data schema', schema, atContent, () => {
       if (typeof expect.dataSchema === 'string') return [false, 'a file can be named only in a collection'];
       const data = groups.flat().filter((part) => part.data !== undefined);
-      const draft = /draft-0([47])/.exec(schema)?.[1] as '4' | '7' | undefined;
       const results = bounded(() => {
-        const validator = new Validator(JSON.parse(schema) as Schema, draft ?? '2020-12');
+        const validator = new Validator(JSON.parse(schema) as Schema);
         return data.map((part) => validator.validate(part.data));
       });
       if (results.some(({ valid }) => valid)) return [true, 'a data part fits'];

@@ -51,7 +51,7 @@ export async function timeProcess(args: string[], didTheWork: (output: string) =
 export async function compile(name: string): Promise<string> {
   const outDir = join(ROOT, '.cache/bench');
   const ssr = join(import.meta.dirname, `${name}.ts`);
-  await build({ configFile: false, logLevel: 'error', build: { ssr, outDir, emptyOutDir: false, target: 'node20' } });
+  await build({ configFile: false, logLevel: 'error', build: { ssr, outDir, emptyOutDir: false, target: 'node26' } });
   return join(outDir, `${name}.js`);
 }
 

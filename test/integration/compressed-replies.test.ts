@@ -1,5 +1,5 @@
-import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decompressorFor } from '../../electron/transports/decompressor';
 import { toText } from '../../shared/bytes';
@@ -29,6 +29,7 @@ async function receive(coding: string, body: Buffer) {
 }
 
 test.each([
+  ['zstd', zstdCompressSync, undefined],
   ['deflate', deflateRawSync, undefined],
   ['gzip', deflateRawSync, 'marked as gzip, but it is raw deflate'],
   ['gzip', asItIs, 'marked as gzip, but it is plain text'],
@@ -40,12 +41,15 @@ test.each([
   expect(json.error?.message).toEqual(cause && expect.stringContaining(cause));
 });
 
-test.each(['gzip', 'zstd'])('bytes marked as %s that cannot be unpacked are named, and not stored', async (coding) => {
-  const body = brotliCompressSync(REPLY);
-  const { json, kept } = await receive(coding, body);
-  expect(json.error.message).toMatch(new RegExp(`begins with the bytes ${body.toString('hex', 0, 4)}.* not kept`));
-  expect(kept).toBe('');
-});
+test.each(['gzip', 'zstd', 'compress'])(
+  'bytes marked as %s that cannot be unpacked are named, and not stored',
+  async (coding) => {
+    const body = brotliCompressSync(REPLY);
+    const { json, kept } = await receive(coding, body);
+    expect(json.error.message).toMatch(new RegExp(`begins with the bytes ${body.toString('hex', 0, 4)}.* not kept`));
+    expect(kept).toBe('');
+  },
+);
 
 test('a slow reader gets the whole body, however it is packed and cut', async () => {
   const forms = [
@@ -53,10 +57,11 @@ test('a slow reader gets the whole body, however it is packed and cut', async ()
     ['deflate', deflateSync, false],
     ['deflate', deflateRawSync, false],
     ['br', brotliCompressSync, false],
+    ['zstd', zstdCompressSync, false],
     ['deflate', asItIs, true],
     ['gzip', deflateRawSync, true],
   ] as const;
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.json({ maxDepth: 3 }),
     fc.constantFrom(...forms),
     fc.integer({ min: 1, max: 40 }),

@@ -100,6 +100,7 @@ test('an agent that wants a client certificate earns a command with one, however
   const [key, cert, ca] = [read('server.key'), read('server.pem'), read('ca.pem')];
   const { url, addresses } = closing(await startSdkAgent({ tls: { key, cert, clientCa: ca } }));
   const older = createServer({ key, cert, ca, requestCert: true, maxVersion: 'TLSv1.2' });
+  const olderPort = await listen(older, '127.0.0.1', 0);
   onTestFinished(() => void older.close());
   const env = { NODE_EXTRA_CA_CERTS: path('ca.pem') };
   const adviceOn = async (...args: string[]) => (await runCli(['send', ...args], { env })).stderr;
@@ -107,7 +108,7 @@ test('an agent that wants a client certificate earns a command with one, however
   const [forCard, ...others] = await Promise.all([
     adviceOn(url, 'hello'),
     adviceOn(url, 'hello', '--url', addresses.jsonrpc),
-    adviceOn(`https://127.0.0.1:${await listen(older, '127.0.0.1', 0)}`, 'hello'),
+    adviceOn(`https://127.0.0.1:${olderPort}`, 'hello'),
   ]);
   for (const advice of others) expect(advice).toMatch(/ --cert CERT\.pem --key KEY\.pem\n$/);
   const filledIn = forCard.replace('CERT.pem', path('client.pem')).replace('KEY.pem', path('client.key'));

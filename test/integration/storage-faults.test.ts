@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import type { Worker } from 'node:worker_threads';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../electron/engine/engine';
@@ -53,7 +53,7 @@ test(
   async () => {
     const [agent, home] = [await countingAgent(), scratchFolder()];
     const shown: string[] = [];
-    for (const [i, delay] of fc.sample(fc.nat(60), { seed: 9, numRuns: 50 }).entries()) {
+    for (const [i, delay] of (await fc.sample(fc.nat(60), { seed: 9, numRuns: 50 })).entries()) {
       // Large chunks go to the blob file, and small ones into the database.
       const { child, printed, finished } = startCli(['send', agent, `forever ${i % 2 ? 8000 : 0}`], { home });
       await printed(/^0\n/m);

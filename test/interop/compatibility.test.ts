@@ -52,7 +52,7 @@ The suite also checks, through the command line:
 
 ## Running the tests
 
-They need Python 3.10 or later with \`venv\` (set \`PYTHON\` to choose one), Go 1.26, and access to npm, PyPI and the Go module proxy. The SDKs are installed once, into \`~/.cache/a2a-lens/peers\` (\`XDG_CACHE_HOME\` moves it); delete that folder to start afresh. A peer that cannot be installed fails the run, with the reason.
+They need Python 3.15 with \`venv\` (set \`PYTHON\` to choose one), Go 1.27, and access to npm, PyPI and the Go module proxy. The SDKs are installed once, into \`~/.cache/a2a-lens/peers\` (\`XDG_CACHE_HOME\` moves it); delete that folder to start afresh. A peer that cannot be installed fails the run, with the reason.
 
 The agents use each SDK's own handler, stores and push sender, with its 0.3 layer switched on. The Go agent also allows webhooks on loopback and names a user for ListTasks, since a2a-go refuses both by default.
 `;

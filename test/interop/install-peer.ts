@@ -19,7 +19,7 @@ interface Recipe {
   install(folder: string, packages: string[]): Promise<void>;
 }
 
-const PYTHON_SERVER = ['uvicorn==0.38.0'];
+const PYTHON_SERVER = ['uvicorn==0.59.1'];
 const JS_SERVER = ['express@5.3.0', '@grpc/grpc-js@1.14.7', '@bufbuild/protobuf@2.17.0'];
 
 const RECIPES = {
@@ -35,7 +35,7 @@ const RECIPES = {
   go: { packages: [], files: ['go/go.mod', 'go/go.sum', 'go/main.go'], install: goBuild },
 } satisfies Record<string, Recipe>;
 
-const TOOLS = { newman: { packages: ['newman@6.2.1'], install: npm } } satisfies Record<string, Recipe>;
+const TOOLS = { newman: { packages: ['newman@6.2.2'], install: npm } } satisfies Record<string, Recipe>;
 
 export type SdkName = keyof typeof RECIPES;
 export const SDK_NAMES = Object.keys(RECIPES) as SdkName[];

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Operation } from '../../shared/protocol/wire';
 
 export const SEEDED = { seed: 20_270_102, numRuns: 150 };

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAddress } from '../../shared/card/address';
 import { agentWithoutCard, readAgent } from '../../shared/card/agent';
@@ -45,7 +45,7 @@ describe('an address', () => {
     ['http://ann:hunter2@localhost:1', /^The URL holds a user name or password/],
   ])('%j is refused', (typed, why) => expect(() => parseAddress(typed)).toThrow(why));
 
-  test('is its own normal form', () => {
+  test('is its own normal form', async () => {
     const typed = fc.oneof(fc.webUrl({ withQueryParameters: true }), fc.string());
     const property = fc.property(typed, (input) => {
       let parsed;
@@ -56,7 +56,7 @@ describe('an address', () => {
       }
       if (parsed.kind === 'url') expect(parseAddress(parsed.url)).toEqual(parsed);
     });
-    fc.assert(property, { seed: 5, numRuns: 500 });
+    await fc.assert(property, { seed: 5, numRuns: 500 });
   });
 });
 
@@ -116,7 +116,7 @@ describe('reading a card', () => {
       minLength: 1,
       maxLength: 4,
     });
-    const property = fc.asyncProperty(damage, async (changes) => {
+    const property = fc.property(damage, async (changes) => {
       const card = structuredClone(full);
       for (const [path, value] of changes) {
         const parent = path.slice(0, -1).reduce((at, key) => at?.[key], card);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { SAMPLES } from '../../electron/demo/samples/samples';
 import { concatBytes } from '../../shared/bytes';
@@ -105,7 +105,7 @@ describe('choosing a viewer', () => {
     const start = fc.constantFrom(...SAMPLES.map(({ content }) => content().subarray(0, 12)), Buffer.of());
     const labels = fc.record({ mediaType: fc.string(), filename: fc.string() });
     await fc.assert(
-      fc.asyncProperty(start, fc.uint8Array(), labels, async (head, rest, given) => {
+      fc.property(start, fc.uint8Array(), labels, async (head, rest, given) => {
         expect(VIEW_IDS).toContain((await choose(concatBytes([head, rest]), given)).view);
       }),
       { seed: 1 },
@@ -113,8 +113,8 @@ describe('choosing a viewer', () => {
   });
 });
 
-it('decodes base64 in pieces of any size', () => {
-  fc.assert(
+it('decodes base64 in pieces of any size', async () => {
+  await fc.assert(
     fc.property(fc.uint8Array(), fc.integer({ min: 1, max: 9 }), fc.boolean(), (bytes, size, url) => {
       const reader = new Base64Reader();
       const text = Buffer.from(bytes).toString(url ? 'base64url' : 'base64');

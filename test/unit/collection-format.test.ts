@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Validator } from '@cfworker/json-schema';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'yaml';
 import { describe, expect, test } from 'vitest';
 import { fileJsonSchema, type FileKind } from '../../shared/collections/file-schemas';
@@ -104,10 +104,10 @@ notes: a long line that was
     expect(parse(edit('a: &x\n  k: 1\nb: *x\n', (json) => (json.a.k = 2)))).toEqual({ a: { k: 2 }, b: { k: 1 } });
   });
 
-  test('any edit reads back as it was made', () => {
+  test('any edit reads back as it was made', async () => {
     const value = fc.jsonValue({ maxDepth: 3 }).map((json) => JSON.parse(JSON.stringify(json)));
     const object = fc.dictionary(fc.constantFrom('a', 'b', 'c d', '1'), value, { noNullPrototype: true });
-    fc.assert(
+    await fc.assert(
       fc.property(object, object, (before, after) => {
         const text = patchYaml(`# kept\n\n${writeYaml(before)}`, '', before, after);
         expect(JSON.parse(stringifyJson(readYaml(text, '').json))).toEqual(after);
@@ -119,9 +119,9 @@ notes: a long line that was
 });
 
 describe('variables', () => {
-  test('any value stays a value, and any text can be escaped', () => {
+  test('any value stays a value, and any text can be escaped', async () => {
     const text = fc.array(fc.constantFrom('{{a}}', '"', '\n', '\\', '$&', '{', '}', 'x')).map((all) => all.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(text, (a) => {
         expect(new Filler(scopeOf({ a }, true)).json({ t: '<{{a}}>' })).toEqual({ t: `<${a}>` });
         expect(new Filler(scopeOf({ a: 'filled' })).json(escapeVariables(a))).toBe(a);
@@ -200,9 +200,9 @@ describe('curl', () => {
     expect(JSON.parse(listing.call.params)).toEqual({ contextId: 'a&b {{C}}' });
   });
 
-  test('a quoted word arrives as it is', () => {
+  test('a quoted word arrives as it is', async () => {
     const word = fc.string({ unit: fc.constantFrom(...'a \'"\\$|#`;&<>“–\n\u00a0{}()') });
-    fc.assert(
+    await fc.assert(
       fc.property(word, (text) => {
         const [single, double] = [text.replaceAll("'", "'\\''"), text.replace(/[\\"$`]/g, '\\$&')];
         expect(shellWords(`x '${single}' "${double}"`)).toEqual(['x', text, text]);
@@ -248,13 +248,13 @@ describe('the settings form', () => {
 
   test.each(['', '# Empty\n', 'variables: {}\n', 'a: 1\nsecrets: [s]\n', 'a: 1\nvariables:\n  b: 2\n'])(
     'reads back what was typed into the environment %j',
-    (own) => {
+    async (own) => {
       const path = 'environments/e.yml';
       const row = fc.tuple(
         fc.constantFrom('a', 'b', 'c', 'secrets', 'variables', 'null'),
         fc.constantFrom('', '12.50', 'x: "y"\nz', '{{a}}', '"1"', '[1]'),
       );
-      fc.assert(
+      await fc.assert(
         fc.property(fc.uniqueArray(row, { selector: ([name]) => name }), (variables) => {
           const written = withForm(own, path, { ...formOf(own, path), variables });
           expect(formOf(written, path).variables.sort()).toEqual(variables.toSorted());
@@ -305,7 +305,7 @@ test.each([
 ] satisfies [FileKind, string][])('the shipped %s schema is current', async (kind: FileKind, path) => {
   const schema = fileJsonSchema(kind);
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(`../../schemas/${kind}.schema.json`);
-  const validator = new Validator(structuredClone(schema), '7');
+  const validator = new Validator(schema);
   const file = parse(readFileSync(`${import.meta.dirname}/../fixtures/collections/format-1/${path}`, 'utf8'));
   expect(validator.validate(file).errors).toEqual([]);
   expect(validator.validate({ ...file, variables: 3 }).valid).toBe(false);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { blankAnswer, shownDraft, withShownDraft } from '../../renderer/composer/draft/answer';
 import { callRequestOf } from '../../renderer/composer/draft/call-request';
@@ -39,8 +39,8 @@ const draftOf = (params = messageParams('hello')): Draft => ({ agent, operation:
 const seeded = { seed: 7, numRuns: 200 };
 
 describe('editing', () => {
-  test('the text typed is the text sent', () => {
-    fc.assert(
+  test('the text typed is the text sent', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'binary' }), (text) => {
         expect(JSON.parse(withMessageText(draftOf(), text).params).message.parts).toEqual([{ text }]);
       }),
@@ -111,8 +111,8 @@ describe('editing', () => {
 });
 
 describe('large files', () => {
-  test('leave the draft and come back byte for byte', () => {
-    fc.assert(
+  test('leave the draft and come back byte for byte', async () => {
+    await fc.assert(
       fc.property(fc.uint8Array({ minLength: 1600, maxLength: 1700 }), (bytes) => {
         const files = new Map<string, string>();
         const json = JSON.stringify({ parts: [{ raw: Buffer.from(bytes).toString('base64') }, { raw: 'aGk=' }] });
@@ -201,9 +201,9 @@ describe('pasted JSON', () => {
     expect(conversionOf({ operation, params: startingParams(operation) })).toBeUndefined();
   });
 
-  test('no JSON makes the form throw', () => {
+  test('no JSON makes the form throw', async () => {
     const shaped = fc.oneof(fc.jsonValue(), fc.record({ message: fc.record({ parts: fc.jsonValue() }) }));
-    fc.assert(
+    await fc.assert(
       fc.property(shaped, fc.constantFrom(...OPERATIONS), (value, operation) => {
         const draft = { ...draftOf(JSON.stringify(value)), operation };
         conversionOf(draft);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { correctedCommand } from '../../shared/doctor/corrected-command';
 import { diagnoseCall } from '../../shared/doctor/diagnose-call';
@@ -171,13 +171,13 @@ describe('the corrected command', () => {
     expect(corrected(['card', 'a:1'], { binding: 'grpc' })).toBeUndefined();
   });
 
-  test("gives a shell the user's text and the agent's words as they are", () => {
+  test("gives a shell the user's text and the agent's words as they are", async () => {
     const word = fc.string({ unit: fc.constantFrom(...` '"$\`\\;&|*()\nä-a`), minLength: 1 });
     const property = fc.property(word, word, (text, tenant) => {
       const command = corrected(['send', 'a:1', '--', text], { tenant })!;
       const words = execFileSync('sh', ['-c', command.replace('a2a-lens', "printf '%s\\0'")], { encoding: 'utf8' });
       expect(words.split('\0').slice(0, -1)).toEqual(['send', 'a:1', '--tenant', tenant, '--', text]);
     });
-    fc.assert(property, { seed: 8, numRuns: 40 });
+    await fc.assert(property, { seed: 8, numRuns: 40 });
   });
 });

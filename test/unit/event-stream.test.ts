@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toBytes, toText } from '../../shared/bytes';
 import { EventStream } from '../../shared/fold/event-stream';
@@ -28,8 +28,8 @@ const block = fc.record({
   ending: fc.constantFrom('\n', '\r\n', '\r'),
 });
 
-test('SSE gives the same events wherever it is split, with any line ending', () => {
-  fc.assert(
+test('SSE gives the same events wherever it is split, with any line ending', async () => {
+  await fc.assert(
     fc.property(fc.array(block), fc.array(fc.nat()), (blocks, cuts) => {
       const text = blocks.map(({ lines, heartbeat, id, ending }) =>
         [
@@ -67,7 +67,7 @@ test('lines that are no field are reported', () => {
   });
 });
 
-test('frames survive packing', () => {
+test('frames survive packing', async () => {
   const frame = fc.record({
     kind: fc.constantFrom('request', 'head', 'chunk', 'message', 'trailers', 'error', 'close', 'follow'),
     exchange: fc.nat(),
@@ -75,7 +75,7 @@ test('frames survive packing', () => {
     meta: fc.option(fc.record({ text: fc.string({ unit: 'binary' }) }, { noNullPrototype: true }), { nil: undefined }),
     bytes: fc.uint8Array(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(frame),
       (frames) => void expect(unpackSegment(packSegment(frames as Frame[]))).toEqual(frames),
@@ -84,9 +84,9 @@ test('frames survive packing', () => {
   );
 });
 
-test('numbers keep their spelling, and text that looks like one stays text', () => {
+test('numbers keep their spelling, and text that looks like one stays text', async () => {
   const number = fc.stringMatching(/^-?(0|[1-9]\d{0,25})(\.\d{1,20})?([eE][+-]?\d{1,3})?$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(number, { minLength: 1 }), (numbers) => {
       const text = `{"list":[${numbers}],"one":{"n":${numbers[0]}},"text":":${numbers[0]},"}`;
       expect(stringifyJson(parseJson(text))).toBe(text);

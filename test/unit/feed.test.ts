@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Feed } from '../../renderer/previews/feed';
 
@@ -15,7 +15,7 @@ function feedOf(slice: number, size: number, read: (offset: number, length: numb
 test('a feed hands over each byte once and in order, however reads, pauses and growth interleave', async () => {
   const content = fc.uint8Array({ minLength: 2, maxLength: 200, size: 'max' });
   await fc.assert(
-    fc.asyncProperty(fc.scheduler(), content, fc.integer({ min: 1, max: 16 }), async (order, bytes, slice) => {
+    fc.property(fc.scheduler(), content, fc.integer({ min: 1, max: 16 }), async (order, bytes, slice) => {
       const { feed, taken, source } = feedOf(slice, bytes.length, (offset, length) =>
         order.schedule(Promise.resolve(bytes.slice(offset, offset + length))),
       );

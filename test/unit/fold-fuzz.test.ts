@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toBytes } from '../../shared/bytes';
 import { diagnoseCall } from '../../shared/doctor/diagnose-call';
@@ -82,8 +82,8 @@ const exchange = fc.record({
 test(
   'no request and no reply, however bent, makes the fold, a view or the doctor throw',
   { timeout: RUNS * 100 },
-  () => {
-    fc.assert(
+  async () => {
+    await fc.assert(
       fc.property(fc.array(exchange, { minLength: 1, maxLength: 3 }), (exchanges) => {
         const script = new Script({ name: 'Fuzzed', capabilities: {}, url: 'http://127.0.0.1:1' });
         for (const { operation, binding, version, status: code, params, replies, noise, pushed } of exchanges) {

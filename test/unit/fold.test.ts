@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { overviewOf } from '../../shared/views/summary';
 import { agentMessage, appended, artifact, artifactTexts, chunk, status, task } from '../support/payloads';
@@ -155,10 +155,10 @@ describe('one stream', () => {
 });
 
 describe('several sources', () => {
-  test('however two streams, polls and pushes interleave, the artifact is neither doubled nor short', () => {
+  test('however two streams, polls and pushes interleave, the artifact is neither doubled nor short', async () => {
     const words = fc.array(fc.constantFrom('a', 'b', 'cc'), { minLength: 1, maxLength: 8 });
     const order = fc.array(fc.constantFrom('first', 'second', 'poll', 'push'), { maxLength: 40 });
-    fc.assert(
+    await fc.assert(
       fc.property(words, order, (texts, turns) => {
         const script = new Script();
         const updates = [...pieces(texts), status('completed')];

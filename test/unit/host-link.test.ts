@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromReply, toReply, type Reply } from '../../shared/host/link';
 import { pack, unpack } from '../../shared/host/packing';
@@ -19,7 +19,7 @@ test('bytes stay bytes and undefined stays undefined', async () => {
 
 test('any JSON that an agent sends survives', async () => {
   const awkward = ['{"a":{"__proto__":{"b":1},"c":2}}', `${'['.repeat(500)}${']'.repeat(500)}`];
-  for (const text of [...awkward, ...fc.sample(fc.json({ stringUnit: 'binary' }), { seed: 1, numRuns: 200 })]) {
+  for (const text of [...awkward, ...(await fc.sample(fc.json({ stringUnit: 'binary' }), { seed: 1, numRuns: 200 }))]) {
     expect(JSON.stringify(await trip(() => JSON.parse(text)))).toBe(JSON.stringify(JSON.parse(text)));
   }
 });

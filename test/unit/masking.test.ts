@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isSearchable } from '../../shared/masking/common-values';
 import { createFrameMasker } from '../../shared/masking/frame-masker';
@@ -52,8 +52,8 @@ describe('a known secret', () => {
     (text: string) => JSON.stringify(text).replaceAll('/', '\\/'),
   ];
 
-  test('is masked in JSON from any writer, wherever the chunks end, and the JSON still parses', () => {
-    fc.assert(
+  test('is masked in JSON from any writer, wherever the chunks end, and the JSON still parses', async () => {
+    await fc.assert(
       fc.property(
         anySecret,
         padding,
@@ -69,14 +69,14 @@ describe('a known secret', () => {
     );
   });
 
-  test('is masked in a URL, a form and JSON inside JSON', () => {
+  test('is masked in a URL, a form and JSON inside JSON', async () => {
     const escapes = [
       encodeURIComponent,
       encodeURI,
       (text: string) => new URLSearchParams({ v: text }).toString().slice(2),
       (text: string) => JSON.stringify(JSON.stringify(text)).slice(3, -3),
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(anySecret, fc.constantFrom(...escapes), cuts, (secret, escape, at) => {
         expect(maskBody(setOf(secret), `\t${escape(secret)}\n`, at)).toBe(`\t${stars(escape(secret))}\n`);
       }),
@@ -84,11 +84,11 @@ describe('a known secret', () => {
     );
   });
 
-  test('is masked in base64 at every alignment and in both alphabets, which still decodes around it', () => {
+  test('is masked in base64 at every alignment and in both alphabets, which still decodes around it', async () => {
     // With an escape at either end, the secret's JSON spelling can claim one neighbouring byte.
     const unescapedEnds = anySecret.filter((secret) => !/^["\\]|["\\]$/.test(secret));
     const alphabet = fc.constantFrom('base64' as const, 'base64url' as const);
-    fc.assert(
+    await fc.assert(
       fc.property(unescapedEnds, padding, padding, alphabet, cuts, (secret, before, after, encoding, at) => {
         const masked = maskBody(setOf(secret), Buffer.from(before + secret + after).toString(encoding), at);
         expect(masked).toMatch(encoding === 'base64' ? /^[\w+/]+=*$/ : /^[\w-]+$/);
@@ -99,11 +99,11 @@ describe('a known secret', () => {
     );
   });
 
-  test('is masked in base64 that is broken into lines, which stay as they are', () => {
+  test('is masked in base64 that is broken into lines, which stay as they are', async () => {
     const plain = fc.stringMatching(/^[\w.-]{8,150}$/).filter(isSearchable);
     const lines = fc.tuple(fc.constantFrom(60, 64, 76), fc.constantFrom('\n', '\r\n'));
     const write = fc.constantFrom(...writers, undefined);
-    fc.assert(
+    await fc.assert(
       fc.property(plain, fc.nat(120), lines, write, cuts, (secret, lead, [width, gap], toJson, at) => {
         const text = btoa(`${'?'.repeat(lead)}${secret}.`).replace(new RegExp(`.{${width}}`, 'g'), `$&${gap}`);
         const body = maskBody(setOf(secret), toJson?.(text) ?? text, at);
@@ -115,8 +115,8 @@ describe('a known secret', () => {
     );
   });
 
-  test('leaves other bytes as they were', () => {
-    fc.assert(
+  test('leaves other bytes as they were', async () => {
+    await fc.assert(
       fc.property(fc.json(), cuts, (body, at) => {
         expect(maskBody(setOf(TOKEN), body, at)).toBe(body);
       }),
@@ -174,8 +174,8 @@ describe('a secret spelled out over artifact chunks', () => {
   const event = (text: string) =>
     `data: {"artifactUpdate":{"artifact":{"parts":[{"text":${JSON.stringify(text)}}]}}}\n\n`;
 
-  test('loses all but at most its first three characters', () => {
-    fc.assert(
+  test('loses all but at most its first three characters', async () => {
+    await fc.assert(
       fc.property(fc.integer({ min: 1, max: 12 }), padding, cuts, (size, before, at) => {
         const pieces = `${before}${TOKEN} done`.match(new RegExp(`.{1,${size}}`, 'g'))!;
         const masked = maskBody(setOf(TOKEN), pieces.map(event).join(''), at);
@@ -231,10 +231,10 @@ describe('credential fields', () => {
     expect(maskBody(new SecretSet(), `saw ${TOKEN}`, [9], request('', [basic]))).toBe(`saw ${stars(TOKEN)}`);
   });
 
-  test('of OAuth are masked wherever the reply is cut, and an error code is not', () => {
+  test('of OAuth are masked wherever the reply is cut, and an error code is not', async () => {
     const reply = (access: string, refresh: string) =>
       `{"access_token" : "${access}","refresh_token":"${refresh}","code":"7","echo":"${access}"}`;
-    fc.assert(
+    await fc.assert(
       fc.property(cuts, (at) => {
         expect(maskBody(new SecretSet(), reply(TOKEN, 'r1'), at)).toBe(reply(stars(TOKEN), '**'));
       }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { findPointer, JsonOutline, pointerOf, printNode } from '../../shared/media/json-outline';
@@ -26,8 +26,8 @@ function isJson(text: string): boolean {
 }
 
 describe('JSON', () => {
-  it('reads what JSON.parse reads, however it is cut', () => {
-    fc.assert(
+  it('reads what JSON.parse reads, however it is cut', async () => {
+    await fc.assert(
       fc.property(fc.json({ stringUnit: 'binary' }), pieceSize, (text, size) => {
         const { nodes, error, unfinished } = read(new JsonReader(), `${text}\n`, size);
         expect([error, unfinished]).toEqual([undefined, false]);
@@ -38,9 +38,9 @@ describe('JSON', () => {
     );
   });
 
-  it('refuses what JSON.parse refuses', () => {
+  it('refuses what JSON.parse refuses', async () => {
     const units = fc.constantFrom(...'{ } [ ] , : "a" " \\ 1 0 - . e true nul'.split(' '), ' ', '\n');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: units, maxLength: 6 }), (text) => {
         const reader = read(new JsonReader(), `[${text}]`, 2);
         const accepted = !reader.error && !reader.unfinished && reader.roots === 1 && !reader.lastWord;
@@ -65,8 +65,8 @@ describe('JSON', () => {
     expect([deep.nodes.length, deep.limit]).toEqual([MAX_JSON_DEPTH + 1, expect.stringContaining('nesting')]);
   });
 
-  it('gives a row to each node that no collapsed node hides', () => {
-    fc.assert(
+  it('gives a row to each node that no collapsed node hides', async () => {
+    await fc.assert(
       fc.property(fc.array(fc.jsonValue()), fc.array(fc.nat()), (value, picks) => {
         const { nodes } = read(new JsonReader(), JSON.stringify(value).slice(0, -1));
         const collapsed = new Set(picks.map((pick) => pick % nodes.length));
@@ -87,14 +87,14 @@ describe('JSON', () => {
 describe('tables', () => {
   const rowsOf = (table: TableReader) => Array.from({ length: table.count }, (_, row) => table.row(row));
 
-  it('reads back any cells with any delimiter and line ending, however it is cut', () => {
+  it('reads back any cells with any delimiter and line ending, however it is cut', async () => {
     const cell = fc.string({ unit: fc.constantFrom('a', '1,5', ';', '"', '\n', ' ', 'é'), maxLength: 4 });
     const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1 });
     const format = fc.record({
       delimiter: fc.constantFrom(',', ';', '\t'),
       newline: fc.constantFrom('\n', '\r\n', '\r'),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(rows, format, pieceSize, (given, config, size) => {
         const table = [...Array.from({ length: 400 }, () => ['x'.repeat(40), 'y', 'z']), ...given];
         const text = Papa.unparse(table, config);
@@ -132,9 +132,9 @@ describe('tables', () => {
 });
 
 describe('text blocks', () => {
-  it('are small, lose nothing and number their lines', () => {
+  it('are small, lose nothing and number their lines', async () => {
     const texts = textOf('\n', '\r\n', '\r', '\n\nword', '🥾'.repeat(700), 'x'.repeat(999), 'a b');
-    fc.assert(
+    await fc.assert(
       fc.property(texts, fc.integer({ min: 50, max: 9000 }), (text, size) => {
         let before = '';
         for (const block of read(new TextBlocks(), text, size).blocks) {
@@ -157,7 +157,7 @@ describe('Markdown blocks', () => {
     return Array.from({ length: reader.count }, (_, index) => reader.at(index));
   };
 
-  it('are small, lose nothing and do not depend on the chunks', () => {
+  it('are small, lose nothing and do not depend on the chunks', async () => {
     const texts = textOf(
       '\n',
       '\r\n',
@@ -169,7 +169,7 @@ describe('Markdown blocks', () => {
       'word '.repeat(90),
       'x'.repeat(999),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(texts, pieceSize, (text, size) => {
         const blocks = blocksOf(text, size);
         expect(blocks).toEqual(blocksOf(text));

@@ -1,5 +1,5 @@
 import { fromBinary, fromJson, toBinary, toJson } from '@bufbuild/protobuf';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dialectOf } from '../../shared/protocol/dialects';
 import { downgradeParams } from '../../shared/protocol/downgrade';
@@ -83,7 +83,7 @@ describe.each(INTERFACES)('$version on $binding', ({ binding, version }) => {
   );
   const stream = { binding, version, operation: 'SendStreamingMessage', requestId: 1 } as const;
 
-  test('a request reads back as the params it was made from, with no finding', () => {
+  test('a request reads back as the params it was made from, with no finding', async () => {
     const tenants = version === '1.0' ? fc.constantFrom(undefined, 'north/1') : fc.constant(undefined);
     const property = fc.property(calls, tenants, fc.boolean(), ([operation, params], tenant, alternate) => {
       const request = encodeRequest({ url, binding, version, tenant }, operation, params, { requestId: 7, alternate });
@@ -97,10 +97,10 @@ describe.each(INTERFACES)('$version on $binding', ({ binding, version }) => {
       ]);
       expectSame(read.params, params);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test('wrong params are either sent or refused in a sentence', () => {
+  test('wrong params are either sent or refused in a sentence', async () => {
     const property = fc.property(
       calls.chain(([operation, params]) => fc.tuple(fc.constant(operation), damaged(fc.constant(params)))),
       ([operation, params]) => {
@@ -113,20 +113,20 @@ describe.each(INTERFACES)('$version on $binding', ({ binding, version }) => {
         expect(readRequest(request, { binding, version }, ruleOf)?.operation).toBe(operation);
       },
     );
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test('an event reads as its 1.0 form, with no finding', () => {
+  test('an event reads as its 1.0 form, with no finding', async () => {
     const property = fc.property(payload, (event) => {
       expectSame(
         createReplyReader(stream, never).read(framed(inDialect(event, binding, version), binding, version)).payload,
         event,
       );
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test('any bytes give a result, an error or a problem', () => {
+  test('any bytes give a result, an error or a problem', async () => {
     const noise = fc.oneof(
       fc.uint8Array({ maxLength: 30 }),
       fc.json(),
@@ -137,13 +137,13 @@ describe.each(INTERFACES)('$version on $binding', ({ binding, version }) => {
       const reply = createReplyReader({ ...stream, operation }, ruleOf).read(body);
       expect(reply.payload ?? reply.error ?? reply.problem ?? reply.result).toBeDefined();
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 
 test.each(INTERFACES.filter(({ binding }) => binding !== 'grpc'))(
   'a damaged $version event on $binding comes out with the types of the model',
-  ({ binding, version }) => {
+  async ({ binding, version }) => {
     const events = damaged(payload.map((event) => inDialect(event, binding, version)));
     const property = fc.property(events, (json) => {
       const read = createReplyReader({ binding, version, operation: 'SubscribeToTask' }, ruleOf).read(
@@ -153,27 +153,27 @@ test.each(INTERFACES.filter(({ binding }) => binding !== 'grpc'))(
       checkShape(read.payload ?? {}, shapeOf('1.0', 'StreamResponse'), (rule) => rules.push(rule));
       expect(rules.filter((rule) => rule === 'data/wrong-type' || rule === 'data/bad-enum')).toEqual([]);
     });
-    fc.assert(property, { ...SEEDED, numRuns: 600 });
+    await fc.assert(property, { ...SEEDED, numRuns: 600 });
   },
 );
 
 test.each([
   ['1.0', current.StreamResponseSchema],
   ['0.3', legacy.StreamResponseSchema],
-] as const)('our %s protobuf reader and writer agree with protobuf-es', (version, schema: any) => {
+] as const)('our %s protobuf reader and writer agree with protobuf-es', async (version, schema: any) => {
   const property = fc.property(payload.filter(withoutProtoKeys), (event) => {
     const json = inDialect(event, 'grpc', version);
     expect(toJson(schema, fromBinary(schema, framed(json, 'grpc', version) as Uint8Array))).toEqual(json);
     const reader = createReplyReader({ binding: 'grpc', version, operation: 'SubscribeToTask' }, never);
     expect(reader.read(toBinary(schema, fromJson(schema, json))).payload).toEqual(event);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test.each(['0.3-jsonrpc', '0.3-protojson'] as const)('pasted %s params convert to 1.0', (dialect) => {
+test.each(['0.3-jsonrpc', '0.3-protojson'] as const)('pasted %s params convert to 1.0', async (dialect) => {
   const property = fc.property(PARAMS.SendMessage, (params) => {
     const pasted = downgradeParams('SendMessage', params, dialect);
     expectSame(convertParams(pasted, 'SendMessage'), { operation: 'SendMessage', dialect, params });
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { GrpcMessages, grpcFrame } from '../../electron/relay/grpc-messages';
 import { concatBytes, toBytes, toText } from '../../shared/bytes';
@@ -19,7 +19,7 @@ function cutUp(bytes: Uint8Array, at: number[]): Uint8Array[] {
   return ends.map((end, i) => bytes.subarray(ends[i - 1] ?? 0, end));
 }
 
-test('ids are replaced and nothing else, however a body is laid out and cut', () => {
+test('ids are replaced and nothing else, however a body is laid out and cut', async () => {
   const id = fc.oneof(fc.integer(), fc.string({ unit: 'grapheme' }), fc.constantFrom('a"b\\', 'id', '},'));
   const layout = fc.record({
     sse: fc.boolean(),
@@ -49,17 +49,17 @@ test('ids are replaced and nothing else, however a body is laid out and cut', ()
       expect(toText(concatBytes([...pieces, rewriter.end()]))).toBe(body(asked));
     },
   );
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('gRPC messages are found however the body is cut', () => {
+test('gRPC messages are found however the body is cut', async () => {
   const property = fc.property(fc.array(fc.uint8Array()), cuts, (messages, at) => {
     const found: Uint8Array[] = [];
     const reader = new GrpcMessages((message) => found.push(new Uint8Array(message)));
     for (const piece of cutUp(concatBytes(messages.map(grpcFrame)), at)) reader.feed(piece);
     expect([found, reader.pendingBytes]).toEqual([messages, 0]);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 describe('the routes of a tap', () => {
@@ -72,7 +72,7 @@ describe('the routes of a tap', () => {
   };
   const route = (routes: TapRoutes, path: string) => routes.route(new URL(`http://127.0.0.1:7000${path}`), false)?.url;
 
-  test('no path leads out of the agent', () => {
+  test('no path leads out of the agent', async () => {
     const routes = routesFor('https://agents.example/a/rpc');
     const piece = fc.constantFrom(
       '/a',
@@ -91,7 +91,7 @@ describe('the routes of a tap', () => {
       const url = route(routes, `/a${pieces.join('')}`);
       if (url) expect(new URL(decodeURIComponent(url)).href).toMatch(/^https:\/\/agents\.example\/a(?:[/?]|$)/);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
     expect(route(routes, '/a/rpc?x=1')).toBe('https://agents.example/a/rpc?x=1');
   });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { safeFileName } from '../../shared/host/safe-file-name';
 
@@ -21,12 +21,12 @@ test('a namesake is numbered before its extension', () => {
   expect(safeFileName('chart.png', 3)).toBe('chart (3).png');
 });
 
-test('any text becomes one short, visible name', () => {
+test('any text becomes one short, visible name', async () => {
   const pieces = fc.oneof(
     fc.constantFrom('/', '\\', '..', '.', ' ', '\0', '語'.repeat(90)),
     fc.string({ unit: 'binary' }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(pieces), (parts) => {
       const name = safeFileName(parts.join(''));
       expect(name).toMatch(/^[^./\\\0]([^/\\\0]*[^./\\\0 ])?$/u);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { revealInvisible, splitInvisible } from '../../renderer/ui/split-invisible';
 
@@ -29,9 +29,9 @@ test.each([
   expect(splitInvisible(text)).toEqual([{ text }]);
 });
 
-test('the pieces join to the text, and no override or tag stays in a visible one', () => {
+test('the pieces join to the text, and no override or tag stays in a visible one', async () => {
   const unit = fc.constantFrom('a', '😀', 'م', '\u200d', '\u200c', '\u202e', '\u2066', '\ufe0f', '\u{e0041}', '\ud83d');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       const pieces = splitInvisible(text);
       expect(pieces.map((piece) => piece.text).join('')).toBe(text);

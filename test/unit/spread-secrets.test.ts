@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fromJson, toBinary } from '@bufbuild/protobuf';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeBase64 } from '../../electron/recorder/open-recording';
 import { exportTrace } from '../../electron/traces/traces';
@@ -135,8 +135,8 @@ const SPREADS: Record<string, (pieces: string[]) => Script> = {
     pushed([chunk(pieces.map((text) => ({ raw: Buffer.from(text).toString('base64') })))]),
 };
 
-test.each(Object.keys(SPREADS))('nothing is left of a secret that is spread over %s', (name) => {
-  fc.assert(
+test.each(Object.keys(SPREADS))('nothing is left of a secret that is spread over %s', async (name) => {
+  await fc.assert(
     fc.property(secret, padding, padding, sizes, (value, before, after, lengths) => {
       const pieces = cut(`${before}:${value}:${after}`, lengths);
       fc.pre(!pieces.some((piece) => piece.includes(value)));
@@ -163,8 +163,8 @@ test('a delivery that only looks like a duplicate is part of the secret', () => 
   expect(contentsOf(masked(script, 'vK3-haha.82xq'))).toBe('*'.repeat(13));
 });
 
-test('text that only begins like a secret stays as it is', () => {
-  fc.assert(
+test('text that only begins like a secret stays as it is', async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...Object.values(SPREADS)), sizes, (spread, lengths) => {
       const script = spread(cut('a v**bold** vK3-quarry.Lamp, then vK3', lengths));
       expect(masked(script, TOKEN).frames.map(({ bytes }) => String(Buffer.from(bytes)))).toEqual(

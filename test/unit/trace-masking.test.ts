@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fromJson, toBinary } from '@bufbuild/protobuf';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Markdown from 'react-markdown';
 import { renderToStaticMarkup } from 'react-dom/server';
 import remarkGfm from 'remark-gfm';
@@ -105,7 +105,7 @@ test.each(['a secret that became known later', 'text that the user chose'])('no 
     ),
     { name: 'a file', plant: IN_A_FILE, encoding: 'plain', encode: ENCODINGS.plain! },
   ];
-  const samples = fc.sample(
+  const samples = await fc.sample(
     fc.tuple(secrets, fc.constantFrom('jsonrpc', 'rest', 'grpc'), fc.integer({ min: 1, max: 11 })),
     {
       seed: Number(process.env.FUZZ_SEED ?? how.length),
@@ -189,7 +189,7 @@ test('what an agent writes stays text in the web page and in the bug report', as
     .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 8 })
     .map((list) => `${list.join('')}<marquee>`);
   await fc.assert(
-    fc.asyncProperty(markup, async (text) => {
+    fc.property(markup, async (text) => {
       const script = new Script();
       const params = { message: { messageId: 'm', role: 'ROLE_USER', parts: [{ text }] } };
       const file = { raw: 'AAAA', filename: text, mediaType: `image/png;${text}` };

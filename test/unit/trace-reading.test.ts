@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exportTrace, importTrace, traceJobs } from '../../electron/traces/traces';
 import { ROOT } from '../../scripts/root';
@@ -251,7 +251,7 @@ describe('whatever is done to a file, it is refused or it opens, exports and com
     const path = fileWith('');
     const outcomes = new Set<string>();
     await fc.assert(
-      fc.asyncProperty(inputs, async (input) => {
+      fc.property(inputs, async (input) => {
         writeFileSync(path, await make(input));
         const imported = await importTrace(core, path).catch((error) => {
           if (!(error instanceof UserError) || error.code !== 'usage') throw error;
