@@ -30,7 +30,11 @@ const RECIPES = {
     install: npm,
   },
   python: { packages: ['a2a-sdk[http-server,grpc,signing]==1.4.1', ...PYTHON_SERVER], install: pip },
-  'python-1.1.2': { packages: ['a2a-sdk[http-server,grpc,signing]==1.1.2', ...PYTHON_SERVER], install: pip },
+  // Its grpc extra also asks for a code generator that has no build for Python 3.15, and that an agent never runs.
+  'python-1.1.2': {
+    packages: ['a2a-sdk[http-server,signing]==1.1.2', 'grpcio==1.86.1', ...PYTHON_SERVER],
+    install: pip,
+  },
   'python-0.3': { packages: ['a2a-sdk[http-server,grpc,signing]==0.3.26', ...PYTHON_SERVER], install: pip },
   go: { packages: [], files: ['go/go.mod', 'go/go.sum', 'go/main.go'], install: goBuild },
 } satisfies Record<string, Recipe>;
@@ -107,7 +111,8 @@ async function pip(folder: string, packages: string[]): Promise<void> {
     'install',
     '--quiet',
     '--no-compile',
-    '--prefer-binary',
+    // Compiling gRPC would outlast the whole test run.
+    '--only-binary=:all:',
     ...packages,
   ]);
 }

@@ -178,7 +178,8 @@ export const PEERS: Peer[] = [
     versions: VERSIONS,
     deviations: [
       CONTINUES_WITHOUT_TASK,
-      { ...DELETE_WITHOUT_RESULT, on: ['1.0 jsonrpc', '0.3 jsonrpc'], clause: '§9.1, 0.3§6.11.2' },
+      DELETE_WITHOUT_RESULT,
+      MAIN_URL_UNLISTED,
       PUSHES_IN_1_0,
       { ...NOT_FINAL, on: ['0.3 rest', '0.3 grpc'], what: 'No status is ever marked `final`.' },
       {
