@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Core } from '../electron/engine/core';
+import { collect } from './options';
 import { printNote } from './output';
 
 export interface AuthOptions {
@@ -25,10 +26,8 @@ export interface AuthOptions {
   allowSecret?: boolean;
 }
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 // Secrets are named by their variable: an argument would show in the process list and the shell's history.
-const OPTIONS: Record<keyof AuthOptions, [flags: string, description: string, collect?: typeof repeated]> = {
+const OPTIONS: Record<keyof AuthOptions, [flags: string, description: string, repeatable?: boolean]> = {
   bearerEnv: ['--bearer-env <VAR>', 'send the bearer token in this variable'],
   apiKeyEnv: ['--api-key-env <VAR>', 'send the API key in this variable, where the card asks for it'],
   apiKeyIn: ['--api-key-in <place>', 'or here: header:NAME, query:NAME or cookie:NAME'],
@@ -36,7 +35,7 @@ const OPTIONS: Record<keyof AuthOptions, [flags: string, description: string, co
   passwordEnv: ['--password-env <VAR>', 'the password for --user'],
   clientId: ['--client-id <id>', 'get an OAuth token with client credentials'],
   clientSecretEnv: ['--client-secret-env <VAR>', "the client's secret"],
-  scope: ['--scope <scope>', 'ask for this scope in place of those that the card requires (repeatable)', repeated],
+  scope: ['--scope <scope>', 'ask for this scope in place of those that the card requires (repeatable)', true],
   audience: ['--audience <api>', 'the API that the token is for'],
   tokenUrl: ['--token-url <url>', "the token endpoint, in place of the card's"],
   discoveryUrl: ['--discovery-url <url>', "the provider's metadata, in place of the card's"],
@@ -47,14 +46,14 @@ const OPTIONS: Record<keyof AuthOptions, [flags: string, description: string, co
   ca: ['--ca <file>', 'trust this certificate authority too'],
   insecure: ['--insecure', "do not check the server's certificate"],
   proxy: ['--proxy <url>', 'use this proxy, or "none", in place of HTTPS_PROXY and the setting'],
-  allowOrigin: ['--allow-origin <origin>', 'let credentials go to this other origin (repeatable)', repeated],
+  allowOrigin: ['--allow-origin <origin>', 'let credentials go to this other origin (repeatable)', true],
   allowSecret: ['--allow-secret', 'send a message even though it holds a known secret'],
 };
 
 export function addAuthOptions(command: Command): Command {
-  for (const [flags, description, collect] of Object.values(OPTIONS)) {
+  for (const [flags, description, repeatable] of Object.values(OPTIONS)) {
     const option = command.createOption(flags, description).helpGroup('Sign-in and network:');
-    command.addOption(collect ? option.argParser(collect) : option);
+    command.addOption(repeatable ? option.argParser(collect()) : option);
   }
   return command;
 }

@@ -20,6 +20,11 @@ export function print(line = ''): void {
   process.stdout.write(`${line}\n`);
 }
 
+/** Replaces the last such line, on a terminal only. An empty one clears it. */
+export function printProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+}
+
 /** A line on standard error, which leaves `--json` output whole. */
 export function printNote(level: Level, message: string): void {
   process.stderr.write(`${styled(LEVEL_STYLES[level], `${level}:`, process.stderr)} ${inert(message)}\n`);

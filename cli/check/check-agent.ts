@@ -12,7 +12,7 @@ import type { PushOptions } from '../calls/call-options';
 import { noCardFindings, reportNoCard } from '../card/report-no-card';
 import type { MuteOptions } from '../mute-option';
 import { requestSettings, type EndpointOptions, type RequestOptions } from '../options';
-import { printNote } from '../output';
+import { printNote, printProgress } from '../output';
 import { withCore } from '../with-core';
 import { writeOutput } from '../write-output';
 import { printReport } from './print-report';
@@ -31,8 +31,6 @@ export interface CheckOptions extends RequestOptions, EndpointOptions, AuthOptio
   trace?: string;
 }
 
-const CLEAR_LINE = '\r\x1b[K';
-
 export async function checkAgent(address: string, options: CheckOptions): Promise<void> {
   const request = requestOf(address, options);
   const { junit, markdown, trace, pushPort = 0, pushUrl = '', pushExpose = false } = options;
@@ -50,7 +48,7 @@ export async function checkAgent(address: string, options: CheckOptions): Promis
       writeReports(failedReport(core, request, startedAt, error), options);
       throw error;
     } finally {
-      if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+      printProgress('');
     }
 
     if (options.json) process.stdout.write(REPORT_FILES.json.write(report));
@@ -98,10 +96,8 @@ function requestOf(address: string, options: CheckOptions): CheckRequest {
 }
 
 function showProgress({ status, probes }: CheckReport): void {
-  if (!process.stderr.isTTY) return;
   const done = probes.filter(({ verdict }) => verdict).length;
-  const line = status === 'stopping' ? 'Cleaning up…' : `${done} of ${probes.length} probes`;
-  process.stderr.write(CLEAR_LINE + line);
+  printProgress(status === 'stopping' ? 'Cleaning up…' : `${done} of ${probes.length} probes`);
 }
 
 async function writeTrace(core: Core, report: CheckReport, path: string): Promise<void> {

@@ -2,7 +2,7 @@ import { ChevronDown, CircleAlert, Play, Square } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { describeTally, differencesIn, groupBy, isFailure, tally } from '../../shared/collections/run-results';
 import { formatCount } from '../../shared/format';
-import { shellWord } from '../../shared/snippets/template';
+import { shellCommand } from '../../shared/snippets/template';
 import { useCommand } from '../app/commands';
 import { updateTab, type Tab } from '../app/tab-store';
 import { host } from '../host/host';
@@ -86,8 +86,8 @@ async function copyCommand({ root, path, matrix }: RunData, environment: string 
     ...(matrix ? ['--matrix'] : []),
     ...secrets.flatMap(({ name, variable = suggestedVariable(name) }) => ['--secret-env', `${name}=${variable}`]),
   ];
-  const words = ['run', path ? `${root}/${path}` : root, ...options, '--junit', 'report.xml'];
-  await host.copyText(`a2a-lens ${words.map(shellWord).join(' ')}`);
+  const words = ['a2a-lens', 'run', path ? `${root}/${path}` : root, ...options, '--junit', 'report.xml'];
+  await host.copyText(shellCommand([words]));
   const andSecrets = secrets.length > 0 ? ', and set the variables that it names' : '';
   toast(`Copied the command. In CI, give the folder’s path in your repository${andSecrets}.`);
 }

@@ -1,17 +1,12 @@
 import { parseJson, type Json } from '../json/json';
+import { rememberLast } from '../remember-last';
 import type { Capabilities, Card, Skill } from './card';
 import { Located } from './located';
 import { readInterfaces } from './read-interfaces';
 import { readRequirements, readScheme } from './read-security';
 
-/** Several parts of a page read the same card, and a large one is slow to read. */
-let last: { text: string; card: Card } | undefined;
-
 /** Reads the text of a card of any version, such as `Agent.card`, as a 1.0 card. Mistakes are left to the checks. */
-export function readCard(text: string): Readonly<Card> {
-  if (last?.text !== text) last = { text, card: normaliseCard(parseJson(text)) };
-  return last.card;
-}
+export const readCard = rememberLast((text: string): Readonly<Card> => normaliseCard(parseJson(text)));
 
 export function normaliseCard(json: Json): Card {
   const card = new Located(json);

@@ -1,4 +1,3 @@
-import type { Card } from '../../card/card';
 import { readCard } from '../../card/read-card';
 import { readAgent } from '../../card/agent';
 import type { Exchange } from '../../fold/exchange';
@@ -12,7 +11,6 @@ import { BINDING_LABELS, type Binding, type CallError, type Endpoint, type Opera
 import { rememberLast } from '../../remember-last';
 import type { WatcherFactory } from '../watcher';
 
-const cardIn = rememberLast((text: string) => readCard(text));
 const endpointsIn = rememberLast(
   (text: string, address: string) => readAgent({ address, text, cardUrl: httpUrl(address)?.href }).endpoints,
 );
@@ -21,7 +19,7 @@ const endpointsIn = rememberLast(
 export const watchCapabilities: WatcherFactory = (report, { info }) => {
   const text = info.card && info.card !== '{}' ? info.card : undefined;
   if (!text) return {};
-  const { capabilities }: Card = cardIn(text);
+  const { capabilities } = readCard(text);
   let endpoints: Endpoint[] | undefined;
   /** The bindings and versions, such as `rest 0.3`, on which the agent has understood a request. */
   const spoken = new Set<string>();

@@ -1,3 +1,5 @@
+import { Located } from '../../card/located';
+import { readInterfaces } from '../../card/read-interfaces';
 import type { Json } from '../../json/json';
 import { BINDING_LABELS, type Binding } from '../../protocol/wire';
 import { rememberLast } from '../../remember-last';
@@ -6,8 +8,6 @@ import type { WatcherFactory } from '../watcher';
 const bindingsIn = rememberLast((card: string) =>
   readInterfaces(new Located(JSON.parse(card) as Json)).map(({ binding }) => binding),
 );
-import { Located } from '../../card/located';
-import { readInterfaces } from '../../card/read-interfaces';
 
 /** Holds the traffic of a recording against the card that the agent had at the time. */
 export const watchCard: WatcherFactory = (report, { info }) => {
