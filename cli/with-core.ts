@@ -12,7 +12,7 @@ export async function withCore<Result>(
   // A second signal finds no listener, and ends the process at once.
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   const notices = new Set<string>();
-  core.on('storageNotice', ({ message }) => notices.add(message));
+  core.on('notice', ({ message }) => notices.add(message));
   try {
     return await work(core, interruption.signal);
   } catch (error) {

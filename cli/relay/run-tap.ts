@@ -30,7 +30,7 @@ export function runTap(address: string, options: TapOptions): Promise<void> {
     const tap = await Tap.start(core, agent, { port, withCertificate: options.cert !== undefined });
     const log = new CallLog(core, json, options.mute);
     tap.onCall = (recordingId, exchange) => log.add(recordingId, exchange);
-    core.on('storageNotice', ({ message }) => printNote('warning', message));
+    core.on('notice', ({ message }) => printNote('warning', message));
 
     await announceAndWait(tap.status, `Tapping ${tap.status.agentName} at ${tap.status.agent}.`, interrupted);
     await tap.close();

@@ -22,7 +22,7 @@ export function keepRequest(
   core.secrets
     .seal(JSON.stringify(kept))
     .then((sealed) => core.recorder.putDocument('request', `${recordingId}/${exchange}`, sealed))
-    .catch((error: unknown) => core.emit('storageNotice', { message: messageOf(error) }));
+    .catch((error: unknown) => core.emit('notice', { message: messageOf(error) }));
 }
 
 /** The request behind an exchange: as it was made in the workspace, or else as far as its masked bytes tell. */

@@ -30,7 +30,7 @@ export async function runDesktop(opened: OpenedFiles): Promise<void> {
   // Electron's own dialog would halt this thread, and every running call with it, until someone closed it.
   process.on('uncaughtException', (error) => {
     console.error(error);
-    engine.core.emit('storageNotice', { message: `A2A Lens met a fault of its own: ${messageOf(error)}` });
+    engine.core.emit('notice', { message: `A2A Lens met a fault of its own: ${messageOf(error)}` });
   });
 
   const comeForward = (): void => {

@@ -41,7 +41,7 @@ export class Core {
     this.home = home;
     this.workspace = workspace;
     this.resolveProxy = resolveProxy;
-    const notify = (message: string): void => this.emit('storageNotice', { message });
+    const notify = (message: string): void => this.emit('notice', { message });
     const crashed = (error: Error): void => {
       this.recordings.failAll(error);
       notify(error.message);

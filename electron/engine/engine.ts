@@ -46,13 +46,13 @@ export function createEngine({ workerUrl, ...options }: EngineOptions): Engine {
   const loaded = new Map<string, Promise<Record<string, (input: unknown) => unknown>>>();
   const declarations = import('../../shared/api');
   // The store opens before any page listens, so what it has to say is said again at the first call.
-  const earlyNotices: EngineEvents['storageNotice'][] = [];
-  const stopHolding = core.on('storageNotice', (notice) => earlyNotices.push(notice));
+  const earlyNotices: EngineEvents['notice'][] = [];
+  const stopHolding = core.on('notice', (notice) => earlyNotices.push(notice));
   keepHouse(core);
 
   async function invoke(group: string, name: string, input: unknown): Promise<unknown> {
     stopHolding();
-    for (const notice of earlyNotices.splice(0)) core.emit('storageNotice', notice);
+    for (const notice of earlyNotices.splice(0)) core.emit('notice', notice);
     const groups: Record<string, Record<string, Method>> = (await declarations).api;
     if (!Object.hasOwn(groups, group) || !Object.hasOwn(groups[group]!, name)) {
       throw new UserError(`The engine has no method ${group}.${name}.`, 'usage');

@@ -8,7 +8,7 @@ const PURGE_MILLISECONDS = 30_000;
 export function keepHouse(core: Core): void {
   let lastProblem = '';
   function complain(error: unknown): void {
-    if (messageOf(error) !== lastProblem) core.emit('storageNotice', { message: (lastProblem = messageOf(error)) });
+    if (messageOf(error) !== lastProblem) core.emit('notice', { message: (lastProblem = messageOf(error)) });
   }
 
   async function lookElsewhere(): Promise<void> {

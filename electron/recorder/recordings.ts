@@ -69,7 +69,7 @@ export class Recordings {
         listed = line;
       },
       failed(error) {
-        emit('storageNotice', { message: messageOf(error) });
+        emit('notice', { message: messageOf(error) });
         recorder.overview(id).then(
           ({ summary }) => events.progressed({ summary, exchanges: [] }),
           () => emit('historyChanged', undefined),

@@ -42,7 +42,7 @@ export function createSecrets(core: Core): Secrets {
 
   async function keyForWriting(): Promise<DataKey> {
     const key = await dataKey();
-    if (key.problem && !noticeGiven) core.emit('storageNotice', { message: NO_KEYCHAIN });
+    if (key.problem && !noticeGiven) core.emit('notice', { message: NO_KEYCHAIN });
     noticeGiven = true;
     return key;
   }

@@ -12,20 +12,20 @@ import styles from './shell.module.css';
 const MOST_NOTICES = 3;
 
 // A store, so that a notice from before the first render is kept.
-const useNotices = create<{ storage: string[]; lost?: string }>(() => ({ storage: [] }));
-host.on('storageNotice', ({ message }) =>
-  useNotices.setState(({ storage }) => ({ storage: [...new Set([...storage, message])].slice(-MOST_NOTICES) })),
+const useNotices = create<{ notices: string[]; lost?: string }>(() => ({ notices: [] }));
+host.on('notice', ({ message }) =>
+  useNotices.setState(({ notices }) => ({ notices: [...new Set([...notices, message])].slice(-MOST_NOTICES) })),
 );
 host.onConnectionLost((lost) => useNotices.setState({ lost }));
 
-/** What concerns the whole workspace: a lost server, storage, and a Connect that failed. */
+/** What concerns the whole workspace: a lost server, the engine's notices, and a Connect that failed. */
 export function Banners(): ReactNode {
-  const { storage, lost } = useNotices();
+  const { notices, lost } = useNotices();
   const failure = useConnection((connection) => connection.failure);
   return (
     <div className={styles.banners}>
       {lost && <Notice tone="danger">{lost}</Notice>}
-      {storage.map((message) => (
+      {notices.map((message) => (
         <Notice
           key={message}
           tone="warning"
@@ -33,7 +33,7 @@ export function Banners(): ReactNode {
             <IconButton
               icon={X}
               label="Dismiss"
-              onClick={() => useNotices.setState({ storage: storage.filter((other) => other !== message) })}
+              onClick={() => useNotices.setState({ notices: notices.filter((other) => other !== message) })}
             />
           }
         >

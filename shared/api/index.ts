@@ -30,7 +30,13 @@ export const api = {
 export type Api = typeof api;
 export type EngineClient = { [Group in keyof Api]: Client<Api[Group]> };
 
-export type EngineEvents = AgentEvents &
+interface CoreEvents {
+  /** A sentence about the program as a whole, such as a full disk or a missing keychain. */
+  notice: { message: string };
+}
+
+export type EngineEvents = CoreEvents &
+  AgentEvents &
   AuthEvents &
   PushEvents &
   CollectionEvents &

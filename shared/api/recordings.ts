@@ -86,6 +86,4 @@ export interface RecordingEvents {
   recordingChanged: { recordingId: string; summary: RecordingSummary };
   /** A recording was added, finished, pinned or removed. */
   historyChanged: undefined;
-  /** Storage failed or recovered, in a sentence. */
-  storageNotice: { message: string };
 }

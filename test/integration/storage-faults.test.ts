@@ -221,7 +221,7 @@ test('a crashed worker is replaced: the open call is marked as cut, and masking 
     createEngine({ home: scratchFolder(), workerUrl: pathToFileURL(join(ROOT, 'dist/node/worker.js')) }),
   );
   const notices: string[] = [];
-  core.on('storageNotice', ({ message }) => notices.push(message));
+  core.on('notice', ({ message }) => notices.push(message));
   core.secrets.remember(['k3y-Zq81-before-the-crash']);
   const agent = await countingAgent();
   const { recordingId, done } = await core.calls.start(requestOf({ agent, text: 'forever' }));

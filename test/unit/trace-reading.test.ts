@@ -247,7 +247,7 @@ describe('whatever is done to a file, it is refused or it opens, exports and com
   ) {
     const core = testCore();
     const notices: string[] = [];
-    core.on('storageNotice', ({ message }) => notices.push(message));
+    core.on('notice', ({ message }) => notices.push(message));
     const path = fileWith('');
     const outcomes = new Set<string>();
     await fc.assert(
