@@ -1,14 +1,7 @@
-import { parse as parseLossless } from 'lossless-json';
-
 export type Json = string | number | boolean | null | ExactNumber | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json | undefined;
 }
-
-// Node 20 has no JSON.rawJSON, so digits travel through JSON.stringify behind a marker that no input can guess.
-const MARKER = `exact-${Math.random().toString(36).slice(2)}:`;
-const MARKED_NUMBER = new RegExp(`"${MARKER}([^"]+)"`, 'g');
-let markedNumbers = 0;
 
 /** A number whose spelling a double would lose, such as `1.0` or `9007199254740993`. */
 export class ExactNumber {
@@ -22,9 +15,8 @@ export class ExactNumber {
     return this.digits;
   }
 
-  toJSON(): string {
-    markedNumbers++;
-    return MARKER + this.digits;
+  toJSON(): RawJSON {
+    return JSON.rawJSON(this.digits);
   }
 }
 
@@ -48,34 +40,13 @@ function readNumber(digits: string): number | ExactNumber {
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
   if (typeof value === 'number') return readNumber(text.trim());
+  // A reviver makes parsing several times slower, so it runs only for a text that needs it.
   if (!losesDigits(text)) return value;
-  return withExactNumbers(
-    value,
-    parseLossless(text, null, { parseNumber: readNumber, onDuplicateKey: ({ newValue }) => newValue }),
-  );
+  return JSON.parse(text, (_key, member, { source }) => (typeof member === 'number' ? readNumber(source!) : member));
 }
 
-// Only the numbers are taken from lossless-json, which would turn a "__proto__" key into a prototype.
-function withExactNumbers(plain: Json, exact: unknown): Json {
-  if (typeof plain === 'number') return exact instanceof ExactNumber ? exact : plain;
-  if (typeof plain !== 'object' || plain === null || typeof exact !== 'object' || exact === null) return plain;
-  const members = plain as Record<string, Json>;
-  for (const [key, member] of Object.entries(members)) {
-    members[key] = withExactNumbers(member, (exact as Record<string, unknown>)[key]);
-  }
-  return plain;
-}
-
-/** `JSON.stringify` that writes an ExactNumber as its digits. Use it for anything that came from `parseJson`. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  return keepingDigits(() => JSON.stringify(value, null, indent));
-}
-
-/** The same for any other serializer that honours `toJSON`. */
-export function keepingDigits(serialize: () => string): string {
-  const before = markedNumbers;
-  const text = serialize();
-  return markedNumbers === before ? text : text.replace(MARKED_NUMBER, '$1');
+  return JSON.stringify(value, null, indent);
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {

@@ -1,5 +1,5 @@
 import canonicalize from 'canonicalize';
-import { isJsonObject, keepingDigits, parseJson, type Json, type JsonObject } from '../../json/json';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../../json/json';
 import { TABLE_1_0 } from '../../protocol/generated/tables';
 import type { FieldSpec } from '../../protocol/schema/table';
 import { Located } from '../located';
@@ -32,15 +32,20 @@ export function signedForms(cardText: string): SignedForm[] {
     form('as-received', 'the JSON as received, default values included', () => card),
     form('known-fields', 'the form that drops fields outside the 1.0 schema', known),
     form('pruned', 'the form of the JavaScript and Python SDKs, which drops every empty value', pruned),
-    form('escaped', 'the Python SDK’s form, which escapes non-ASCII text and drops every empty value', pruned, true),
+    form(
+      'escaped',
+      'the Python SDK’s form, which escapes non-ASCII text and drops every empty value',
+      pruned,
+      asPython,
+    ),
     form(
       'escaped',
       'the Python SDK’s form, which has its own spelling of numbers and drops every empty value',
       escaped,
-      true,
+      asPython,
     ),
     form('schemeless', 'the JavaScript SDK’s form for a typed card, which loses securitySchemes', schemeless),
-    form('python-0.3', 'the form of the Python SDK for 0.3', () => prune(withoutPythonDefaults(spelled())), true),
+    form('python-0.3', 'the form of the Python SDK for 0.3', () => prune(withoutPythonDefaults(spelled())), asPython),
   ];
 }
 
@@ -51,13 +56,9 @@ function once<Value>(make: () => Value): () => Value {
   return () => (made ??= make());
 }
 
-function form(id: SignedForm['id'], name: string, cover: () => Covered, asciiOnly = false): SignedForm {
+function form(id: SignedForm['id'], name: string, cover: () => Covered, write = canonicalize): SignedForm {
   const covered = once(cover);
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const payload = once(() => {
-    const text = keepingDigits(() => canonicalize(withoutHoles(covered() ?? {}))!);
-    return asciiOnly ? text.replace(/[\u007f-\uffff]/g, escape) : text;
-  });
+  const payload = once(() => write(withoutHoles(covered() ?? {}))!);
   return {
     id,
     name,
@@ -68,6 +69,17 @@ function form(id: SignedForm['id'], name: string, cover: () => Covered, asciiOnl
       return payload();
     },
   };
+}
+
+/** As `json.dumps` with `sort_keys` writes it: in ASCII, and with numbers as they are spelled. */
+function asPython(value: unknown): string {
+  // An object lists its integer keys first, whatever their order. A proxy can list them sorted.
+  const sorted = (_key: string, member: unknown): unknown =>
+    isJsonObject(member) && !JSON.isRawJSON(member)
+      ? new Proxy(member, { ownKeys: () => Object.keys(member).sort() })
+      : member;
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, sorted).replace(/[\u007f-\uffff]/g, escape);
 }
 
 interface Reading {
