@@ -11,6 +11,11 @@ const NODE_ENTRIES = {
   'check-worker': 'electron/collections/check-worker.ts',
   'demo-worker': 'electron/demo/demo-worker.ts',
 };
+/** Nearly every command needs these two with all their imports, and two files load faster than eighty. */
+const START_UP_CHUNKS = [
+  { name: 'recorder', test: /recorder-methods\.ts$/, priority: 2 },
+  { name: 'core', test: /engine[\\/]core\.ts$/, priority: 1 },
+];
 /** Electron supplies the first; the others hold native files. Everything else is bundled. */
 const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
 /** Not for tests: Vitest would take it over, transform every library, and load some of their files twice. */
@@ -68,8 +73,15 @@ export default defineConfig(({ mode }) => ({
         license,
         rolldownOptions: {
           input: Object.fromEntries(Object.entries(NODE_ENTRIES).map(([name, path]) => [name, `${here}/${path}`])),
-          // One flat folder, so that `new URL('./worker.js', import.meta.url)` is right in every chunk.
-          output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false },
+          output: {
+            // One flat folder, so that `new URL('./worker.js', import.meta.url)` is right in every chunk.
+            entryFileNames: '[name].js',
+            chunkFileNames: '[name]-[hash].js',
+            codeSplitting: { groups: START_UP_CHUNKS },
+            // Names stay, for stack traces.
+            minify: { compress: true, mangle: false, codegen: true },
+            comments: false,
+          },
         },
       },
     },
