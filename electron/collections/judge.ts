@@ -23,11 +23,15 @@ export async function rulesOf(resolver: Resolver, folder: string, own: Rules): P
   const { collection } = resolver;
   const { expect: { values = {}, dataSchema, textMatches, ...rest } = {} } = inherit(collection.levels(folder), own);
   const filler = new Filler(await resolver.scope(folder, own));
-  const literally = (value: string): string => value.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const { maskText } = resolver.core.secrets;
+  // Masking cannot see a secret once it is escaped. RegExp.escape would spell letters in hex, and reports show this.
+  const literally = (value: string): string => maskText(value).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
   const expect = expectations.parse({
     ...filler.texts(rest),
     textMatches: textMatches?.map((pattern) => filler.text(pattern, literally)),
-    values: Object.fromEntries(Object.entries(values).map(([path, value]) => [filler.text(path), filler.json(value)])),
+    values: Object.fromEntries(
+      Object.entries(values).map(([path, value]) => [filler.text(path, maskText), filler.json(value)]),
+    ),
     dataSchema:
       typeof dataSchema === 'string' ? readYaml(collection.readText(dataSchema), dataSchema).json : dataSchema,
   });

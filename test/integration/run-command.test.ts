@@ -167,6 +167,16 @@ test('a secret comes from the variable that the command names, and stays out of 
   }
 });
 
+test.each(['tok.8f3a91+c2d7', 'tok8f3a91c2d7'])('a pattern or a path keeps the secret %s masked', async (token) => {
+  const checks = `expect:\n  textMatches: ^{{token}}$\n  values:\n    $['{{token}}']: 1\n`;
+  const root = collection({ 'a.yml': sending('tip', checks) }, 'secrets: [token]\n');
+  const { json } = await runCli(['run', root, '--json', '--secret-env', 'token=TOKEN'], { env: { TOKEN: token } });
+  expect(json.requests[0].checks).toMatchObject([
+    { expected: `^${'\\*'.repeat(token.length)}$`, actual: expect.stringContaining('Start early') },
+    { name: `$['${'*'.repeat(token.length)}']`, actual: 'nothing there' },
+  ]);
+});
+
 test('a run removes the traces of its last run, and no other file', async () => {
   const root = collection({ 'a.yml': sending('"{{say}}"'), 'b.yml': sending('"{{say}}"') });
   const out = writeFiles(scratchFolder(), { 'a.a2atrace': 'mine' });
