@@ -13,7 +13,7 @@ export const LEVEL_STYLES: Record<Level, Style> = { error: 'red', warning: 'yell
 
 /** Colours text when it goes to a terminal that wants colour. */
 export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return text && stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
+  return text && stream.isTTY ? styleText(style, text, { stream }) : text;
 }
 
 export function print(line = ''): void {

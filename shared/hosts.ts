@@ -20,7 +20,6 @@ export function isPrivateHost(hostname: string): boolean {
 }
 
 export function httpUrl(text: string | undefined, base?: string): URL | undefined {
-  if (text === undefined || !URL.canParse(text, base)) return undefined;
-  const url = new URL(text, base);
-  return url.protocol === 'http:' || url.protocol === 'https:' ? url : undefined;
+  const url = text === undefined ? null : URL.parse(text, base);
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
 }

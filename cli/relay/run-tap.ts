@@ -89,9 +89,9 @@ class CallLog {
     const fresh = findings.filter((finding) => {
       if (this.muted.includes(finding.rule)) return false;
       const key = `${finding.rule} ${finding.message}`;
-      const known = this.findings.get(key);
-      if (!known) this.findings.set(key, new Map());
-      if (this.json) this.findings.get(key)!.set(`${call.recordingId} ${finding.pointer}`, finding);
+      const known = this.findings.has(key);
+      const places = this.findings.getOrInsert(key, new Map());
+      if (this.json) places.set(`${call.recordingId} ${finding.pointer}`, finding);
       return !known;
     });
     if (this.json) return void this.calls.push(call);

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdtempDisposable, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -9,7 +9,7 @@ import { formatCount } from '../../shared/format';
 import { describeNotFound, describeRemoved } from '../../shared/traces/report/facts';
 import { EXPORT_FORMATS, type Exported, type ExportFormat, type Scope } from '../../shared/traces/trace';
 import { UserError } from '../../shared/user-error';
-import { inert, print, printNote } from '../output';
+import { inert, print, printNote, printProgress } from '../output';
 import { withSource, type Source } from './with-source';
 
 export interface ExportOptions {
@@ -50,8 +50,6 @@ async function write(source: Source, path: string, format: ExportFormat, options
   // A secret that was saved after the recording was made can stand in it unmasked.
   if (!file) await core.access.profiles.rememberAll();
   const exchange = request && (await exchangeOf(source, request));
-  const onProgress = (share: number): void => void process.stderr.write(`${Math.floor(share * 100)}%\r`);
-  const watching = { signal, onProgress: process.stderr.isTTY ? onProgress : undefined };
   const exported = await exportTrace(core, {
     recordingIds,
     path,
@@ -60,8 +58,9 @@ async function write(source: Source, path: string, format: ExportFormat, options
     exchange,
     mask,
     withoutFiles,
-    ...watching,
-  });
+    signal,
+    onProgress: (share) => printProgress(`${Math.floor(share * 100)}%`),
+  }).finally(() => printProgress(''));
   for (const text of exported.notFound) printNote('warning', describeNotFound(text));
   return exported;
 }
@@ -74,15 +73,13 @@ async function exchangeOf({ core, recordingIds }: Source, request: number): Prom
 }
 
 async function printFile(fill: (path: string) => Promise<unknown>): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'a2a-lens-'));
-  const path = join(folder, 'export');
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'a2a-lens-'));
+  const path = join(folder.path, 'export');
   try {
     await fill(path);
     if (process.stdout.isTTY) process.stdout.write(inert(await readFile(path, 'utf8')));
     else await pipeline(createReadStream(path), process.stdout, { end: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
-  } finally {
-    await rm(folder, { recursive: true, force: true });
   }
 }

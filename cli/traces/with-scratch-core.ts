@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Core, CoreOptions } from '../../electron/engine/core';
@@ -9,10 +9,6 @@ export async function withScratchCore<Result>(
   work: (core: Core, interrupted: AbortSignal) => Promise<Result>,
   options?: CoreOptions,
 ): Promise<Result> {
-  const home = await mkdtemp(join(tmpdir(), 'a2a-lens-'));
-  try {
-    return await withCore(work, { ...options, home });
-  } finally {
-    await rm(home, { recursive: true, force: true });
-  }
+  await using home = await mkdtempDisposable(join(tmpdir(), 'a2a-lens-'));
+  return await withCore(work, { ...options, home: home.path });
 }

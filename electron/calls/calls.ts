@@ -71,7 +71,7 @@ export class Calls {
   }
 
   isRunning(recordingId: string, exchange: number | undefined): boolean {
-    return [...this.running].some((call) => call.recordingId === recordingId && call.exchange === exchange);
+    return this.running.values().some((call) => call.recordingId === recordingId && call.exchange === exchange);
   }
 
   /** Hangs up at once, on one exchange or on all of a recording. The task itself is not cancelled. */

@@ -26,7 +26,7 @@ export class RunningCall {
   readonly started: Promise<number>;
   /** Resolves once all of the call is committed. Rejects only when storing fails. */
   readonly done: Promise<void>;
-  private markBegun!: (index: number) => void;
+  private readonly begun = Promise.withResolvers<number>();
   private registering: Promise<unknown> | undefined;
 
   constructor(
@@ -36,7 +36,7 @@ export class RunningCall {
     first: { step: Step; send: RecordedSend },
     private readonly hook: Hook | undefined,
   ) {
-    const begun = new Promise<number>((resolve) => (this.markBegun = resolve));
+    const begun = this.begun.promise;
     this.done = this.run(first.step, first.send).finally(() => writer.flush());
     this.started = Promise.race([begun, this.done.then(() => begun)]).then((index) => writer.flush().then(() => index));
   }
@@ -44,7 +44,7 @@ export class RunningCall {
   private async run(step: Step, send: RecordedSend): Promise<void> {
     const { request } = this.plan;
     const exchange = await this.send(step, send, (current) => {
-      this.markBegun(current.index);
+      this.begun.resolve(current.index);
       const hangUpOnLingering = lingeringWatch(current, this.plan);
       current.onProgress = (progress) => {
         hangUpOnLingering(progress);

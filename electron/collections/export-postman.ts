@@ -38,14 +38,14 @@ export async function exportPostman(resolver: Resolver): Promise<{ text: string;
     const overHttp = agent.endpoints.find((other) => other.binding !== 'grpc' && supports(other, own.operation));
     const endpoint = chooseEndpoint(agent, { ...call, binding: binding ?? overHttp?.binding, version: protocol });
     if (endpoint.binding === 'grpc') throw new UserError('A Postman 2.1 collection cannot hold a gRPC request.');
-    if (!addresses.has(endpoint.url)) addresses.set(endpoint.url, `a2aUrl${addresses.size || ''}`);
+    const variable = addresses.getOrInsert(endpoint.url, `a2aUrl${addresses.size || ''}`);
     const required = agent.extensions.filter((extension) => extension.required).map(({ uri }) => uri);
-    return { ...endpoint, required, url: `{{${addresses.get(endpoint.url)}}}` };
+    return { ...endpoint, required, url: `{{${variable}}}` };
   }
 
   for (const { path, name, kind } of await collection.itemsBelow('')) {
     const siblings = folders.get(parentOf(path))!;
-    if (kind === 'folder') siblings.push({ name, item: folders.set(path, []).get(path) });
+    if (kind === 'folder') siblings.push({ name, item: folders.getOrInsert(path, []) });
     if (kind === 'folder') continue;
     try {
       const own = collection.read('request', path);

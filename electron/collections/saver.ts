@@ -151,7 +151,7 @@ export class Saver {
   ): Promise<{ file: File; names: string[] }> {
     const hints = new Map<string, string>();
     const kind = environment ? 'environment' : 'request';
-    withCredentialsNamed(kind, file, (value, hint) => (hints.set(value, hints.get(value) ?? hint), ''));
+    withCredentialsNamed(kind, file, (value, hint) => (hints.getOrInsert(value, hint), ''));
     if (hints.size === 0) return { file, names: [] };
     const { resolver, collection } = this;
     const scope = await resolver.scope(folder).catch(() => new Map<string, never>());

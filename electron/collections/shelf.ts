@@ -67,8 +67,7 @@ export class Shelf {
   async resolver({ root, environment }: { root: string; environment?: string }): Promise<Resolver> {
     const collection = await this.get(root);
     const { captured } = this.opened.get(root)!;
-    if (!captured.has(environment ?? '')) captured.set(environment ?? '', new Map());
-    return new Resolver(this.core, collection, { environment }, captured.get(environment ?? ''));
+    return new Resolver(this.core, collection, { environment }, captured.getOrInsert(environment ?? '', new Map()));
   }
 
   async open(folder: string): Promise<string> {

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import type { ReceiverAnswer, Registration } from '../../shared/api/push';
 import type { JsonObject } from '../../shared/json/json';
 import { WEBHOOK_RATE_PER_SECOND } from '../../shared/limits';
@@ -21,7 +21,7 @@ export interface HookOwner {
 }
 
 export function hashSecret(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
+  return hash('sha256', secret);
 }
 
 /** One push config that points at our receiver, with its own URL and secret. */

@@ -23,9 +23,9 @@ export class ExchangeWriter implements ResponseSink {
   limit = Infinity;
   response: ResponseHead | undefined;
   failure: TransportFailure | undefined;
+  private readonly ending = Promise.withResolvers<void>();
   /** Resolves once its last frame is queued. */
-  readonly ended: Promise<void>;
-  private markEnded!: () => void;
+  readonly ended = this.ending.promise;
   private readonly aborter = new AbortController();
   private open = true;
   private decompressor: Duplex | undefined;
@@ -35,9 +35,7 @@ export class ExchangeWriter implements ResponseSink {
   constructor(
     private readonly writer: RecordingWriter,
     readonly index: number,
-  ) {
-    this.ended = new Promise((resolve) => (this.markEnded = resolve));
-  }
+  ) {}
 
   /** Fires when the exchange is ended from our side. Its transport must then hang up. */
   get signal(): AbortSignal {
@@ -125,7 +123,7 @@ export class ExchangeWriter implements ResponseSink {
     this.failure = failure;
     this.write(failure ? 'error' : 'close', failure ?? { by });
     this.open = false;
-    this.markEnded();
+    this.ending.resolve();
   }
 
   private afterBody(finish: () => void): void {

@@ -21,8 +21,8 @@ const STALE_AFTER_REWRITE = /^(?:content-(?:length|encoding|digest)|etag|last-mo
 
 /** One exchange through a tap. Each piece of the response goes to the client first, and then into the record. */
 export class Passage implements ChunkSink {
-  readonly ended: Promise<TapCopy>;
-  private markEnded!: (copy: TapCopy) => void;
+  private readonly ending = Promise.withResolvers<TapCopy>();
+  readonly ended = this.ending.promise;
   private readonly aborter = new AbortController();
   private readonly body: RequestBody;
   private begun: TapCopy | undefined;
@@ -38,7 +38,6 @@ export class Passage implements ChunkSink {
     private readonly route: TapRoute,
     private readonly headers: Header[],
   ) {
-    this.ended = new Promise((resolve) => (this.markEnded = resolve));
     this.body = watchBody(visit);
     // The request is on its way to the agent before it is read.
     void this.body.ended.then(() => setImmediate(() => this.copy));
@@ -53,7 +52,7 @@ export class Passage implements ChunkSink {
     if (this.finished) return;
     this.aborter.abort();
     this.copy.exchange.abort();
-    this.markEnded(this.copy);
+    this.ending.resolve(this.copy);
   }
 
   head(head: ResponseHead): void {
@@ -119,7 +118,7 @@ export class Passage implements ChunkSink {
   private finish(failure?: TransportFailure): void {
     this.finished = true;
     this.copy.end(this.lastTrailers, failure);
-    this.markEnded(this.copy);
+    this.ending.resolve(this.copy);
   }
 
   /** A redirect within the agent would lead the client around the tap. */

@@ -127,9 +127,7 @@ async function identifying({ access }: Core, agent: Agent, anonymous: Connection
 async function withProxiesChosen(connection: ConnectionOptions, agent: Agent): Promise<ConnectionOptions> {
   const chosen = new Map<string, Promise<string | undefined> | undefined>();
   const proxyFor = async (url: URL, binding: 'http' | 'grpc'): Promise<string | undefined> => {
-    const key = `${binding} ${url.origin}`;
-    if (!chosen.has(key)) chosen.set(key, connection.proxyFor?.(url, binding));
-    return chosen.get(key);
+    return chosen.getOrInsertComputed(`${binding} ${url.origin}`, () => connection.proxyFor?.(url, binding));
   };
   await Promise.all([
     agent.cardUrl && proxyFor(new URL(new URL(agent.cardUrl).origin), 'http'),

@@ -42,9 +42,7 @@ export function without(headers: readonly Header[], names: RegExp): Header[] {
 
 export function http2Headers(headers: readonly Header[]): OutgoingHttpHeaders {
   const grouped = new Map<string, string[]>();
-  for (const [name, value] of endToEnd(headers)) {
-    grouped.set(name.toLowerCase(), [...(grouped.get(name.toLowerCase()) ?? []), value]);
-  }
+  for (const [name, value] of endToEnd(headers)) grouped.getOrInsert(name.toLowerCase(), []).push(value);
   return Object.fromEntries([...grouped].map(([name, values]) => [name, values.length > 1 ? values : values[0]]));
 }
 

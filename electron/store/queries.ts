@@ -25,9 +25,7 @@ export class Queries {
   }
 
   private prepared(sql: string): Libsql.Statement {
-    let statement = this.statements.get(sql);
-    if (!statement) this.statements.set(sql, (statement = this.database.prepare(sql)));
-    return statement;
+    return this.statements.getOrInsertComputed(sql, () => this.database.prepare(sql));
   }
 }
 

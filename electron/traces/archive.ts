@@ -55,9 +55,7 @@ export class Archive {
   }
 
   async read(name: string, limit: number): Promise<Buffer> {
-    const pieces: Buffer[] = [];
-    for await (const piece of this.stream(name, limit)) pieces.push(piece);
-    return Buffer.concat(pieces);
+    return Buffer.concat(await Array.fromAsync(this.stream(name, limit)));
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { toText } from '../../shared/bytes';
 import type { ArtifactRecord } from '../../shared/fold/artifact-record';
 import type { Run, TimelineEvent } from '../../shared/fold/timeline';
@@ -39,7 +39,7 @@ class StepMaker {
   constructor(private readonly views: RecordingViews) {
     for (const record of views.fold.artifacts) {
       const { firstEvent } = record;
-      if (!this.artifactsAt.get(firstEvent)?.push(record)) this.artifactsAt.set(firstEvent, [record]);
+      this.artifactsAt.getOrInsert(firstEvent, []).push(record);
     }
   }
 
@@ -138,7 +138,7 @@ class StepMaker {
         if (kind === 'url') return start + url;
         if (kind === 'text') return start + toText(bytes);
         if (kind === 'data') return start + stringifyJson(sorted(parseJson(toText(bytes))), 2);
-        return `${start}${formatCount(size, 'byte')}, SHA-256 ${createHash('sha256').update(bytes).digest('hex')}`;
+        return `${start}${formatCount(size, 'byte')}, SHA-256 ${hash('sha256', bytes)}`;
       })
       .join('\n');
   }

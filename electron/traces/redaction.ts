@@ -135,8 +135,7 @@ export class Redaction {
   }
 
   private count(kind: Removal['kind'], label: string): void {
-    if (!this.found.has(label)) this.found.set(label, { kind, label, count: 0 });
-    this.found.get(label)!.count++;
+    this.found.getOrInsert(label, { kind, label, count: 0 }).count++;
   }
 }
 

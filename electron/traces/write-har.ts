@@ -81,7 +81,7 @@ function* entryText(frames: Placed[], pageref: string, startedAt: number): Gener
       method,
       url,
       ...message(headers, sent),
-      queryString: pairs(URL.canParse(url) ? new URL(url).searchParams : []),
+      queryString: pairs(URL.parse(url)?.searchParams ?? []),
       postData: sent.length > 0 ? { mimeType: typeOf(headers), _encoding: encodingOf(sent), text: BODY } : undefined,
     },
     response: {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, rm, stat } from 'node:fs/promises';
+import { mkdtempDisposable, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -84,10 +84,10 @@ export async function writeTrace(
   }
 
   // A zip is written one entry at a time, so the lines wait in a file while their blobs go first.
-  const folder = await mkdtemp(join(tmpdir(), 'a2a-lens-'));
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'a2a-lens-'));
   try {
-    await pipeline(linesOf(), createWriteStream(join(folder, FRAMES), { highWaterMark: 2 ** 20 }));
-    await add(FRAMES, () => createReadStream(join(folder, FRAMES), { highWaterMark: 2 ** 20 }));
+    await pipeline(linesOf(), createWriteStream(join(folder.path, FRAMES), { highWaterMark: 2 ** 20 }));
+    await add(FRAMES, () => createReadStream(join(folder.path, FRAMES), { highWaterMark: 2 ** 20 }));
     const about = { format: TRACE_FORMAT, formatVersion: TRACE_VERSION, createdBy: CREATOR } as const;
     const manifest: Manifest = { ...about, removed: removed(), recordings: listed(recordings) };
     const text = Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
@@ -98,15 +98,13 @@ export async function writeTrace(
   } finally {
     output.destroy();
     await written.catch(() => {});
-    await rm(folder, { recursive: true, force: true });
   }
 }
 
 function listed(recordings: readonly RecordingStream[]): Manifest['recordings'] {
   const firstWith = new Map<string, number>();
   return recordings.map(({ info: { card, ...info } }, index) => {
-    const first = card === undefined ? undefined : firstWith.get(card);
-    if (card !== undefined && first === undefined) firstWith.set(card, index);
-    return { ...info, startedAt: new Date(info.startedAt).toISOString(), card: first ?? card };
+    const first = card === undefined ? index : firstWith.getOrInsert(card, index);
+    return { ...info, startedAt: new Date(info.startedAt).toISOString(), card: first === index ? card : first };
   });
 }

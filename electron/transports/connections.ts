@@ -98,8 +98,7 @@ function createDispatcher(route: Route): Sender {
 /** A dispatcher for the origin of `url`. Ask again for each hop of a redirect. */
 export async function dispatcherFor(url: string | URL, options: ConnectionOptions = {}): Promise<Sender> {
   const route = await routeTo(url, options, 'http');
-  if (!dispatchers.has(route.key)) dispatchers.set(route.key, createDispatcher(route));
-  return dispatchers.get(route.key)!;
+  return dispatchers.getOrInsertComputed(route.key, () => createDispatcher(route));
 }
 
 /** The remote address and TLS details of the dispatcher's latest connection. */

@@ -1,32 +1,11 @@
-import { readFileSync } from 'node:fs';
 import tls from 'node:tls';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { TlsOptions } from './connection-options';
 
-// Where Debian, Red Hat, SUSE, Alpine and macOS keep their roots. Node reads the system's store itself from 22.15.
-const BUNDLES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/ca-bundle.pem',
-  '/etc/ssl/cert.pem',
-];
-
-function readIfPresent(path: string | undefined): string[] {
-  try {
-    return path ? [readFileSync(path, 'utf8')] : [];
-  } catch {
-    return [];
-  }
-}
-
 function trustedRoots(): string[] {
-  const { getCACertificates } = tls as { getCACertificates?: (store: 'system') => string[] };
-  const system =
-    getCACertificates?.('system') ?? [process.env.SSL_CERT_FILE, ...BUNDLES].flatMap(readIfPresent).slice(0, 1);
-  const all = [...tls.rootCertificates, ...system, ...readIfPresent(process.env.NODE_EXTRA_CA_CERTS)].join('\n');
-  // Most roots are in both stores, and parsing them is most of the cost of a first handshake.
-  const blocks = all.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
-  return [...new Map(blocks.map((pem) => [pem.replace(/\s/g, ''), pem])).values()];
+  const all = (['bundled', 'system', 'extra'] as const).flatMap((store) => tls.getCACertificates(store));
+  // Most roots are in several stores, and parsing them is most of the cost of a first handshake.
+  return [...new Map(all.map((pem) => [pem.replace(/\s/g, ''), pem])).values()];
 }
 
 function explain(error: unknown, { pfx, passphrase }: TlsOptions): UserError {
@@ -63,15 +42,8 @@ const contexts = new Map<string, tls.SecureContext>();
 
 /** Trusts Node's roots, the system's and the given CA. */
 export function secureContextOf(options: TlsOptions): tls.SecureContext {
-  const key = JSON.stringify(options);
-  if (!contexts.has(key)) {
-    contexts.set(
-      key,
-      identityContextOf(
-        options,
-        options.insecure && !options.ca ? undefined : [...trustedRoots(), ...(options.ca ? [options.ca] : [])],
-      ),
-    );
-  }
-  return contexts.get(key)!;
+  const { insecure, ca } = options;
+  return contexts.getOrInsertComputed(JSON.stringify(options), () =>
+    identityContextOf(options, insecure && !ca ? undefined : [...trustedRoots(), ...(ca ? [ca] : [])]),
+  );
 }

@@ -1,7 +1,6 @@
 import { FileKey, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { CertificateSummary, SignInStatus } from '../../shared/auth/sign-in';
-import { toBase64 } from '../../shared/base64';
 import { UserError } from '../../shared/user-error';
 import { host } from '../host/host';
 import { Button, IconButton, KeyValue, UntrustedText, useAction } from '../ui';
@@ -18,7 +17,7 @@ const LARGEST_FILE = 2 * 2 ** 20;
 
 async function contentOf(file: File): Promise<{ name: string; content: string }> {
   if (file.size > LARGEST_FILE) throw new UserError(`${file.name} is too large to be a certificate or a key.`);
-  return { name: file.name, content: toBase64(new Uint8Array(await file.arrayBuffer())) };
+  return { name: file.name, content: (await file.bytes()).toBase64() };
 }
 
 function Certificate({

@@ -6,8 +6,7 @@ const byAgent = new Map<string, Map<string, FixedCredential>>();
 
 /** The credentials that were typed for an agent but not saved yet, by id. They outlast the form, in memory. */
 export function typedCredentials(address: string): Map<string, FixedCredential> {
-  if (!byAgent.has(address)) byAgent.set(address, new Map());
-  return byAgent.get(address)!;
+  return byAgent.getOrInsert(address, new Map());
 }
 
 /** Whoever types a key and then sends means the key to be used, with or without pressing Save. */

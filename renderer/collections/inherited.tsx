@@ -31,8 +31,8 @@ export function InheritedNote({ draft, what, from }: { draft: Draft; what: strin
 export function InheritedHeaders({ draft }: Composer): ReactNode {
   const own = new Set(draft.headers?.map(([name]) => name.trim().toLowerCase()));
   const sent = useInherited(draft)?.headers.filter(({ name }) => !own.has(name.toLowerCase())) ?? [];
-  return [...new Set(sent.map(({ from }) => from))].map((from) => {
-    const names = sent.filter((header) => header.from === from).map(({ name }) => name);
+  return [...Map.groupBy(sent, ({ from }) => from)].map(([from, headers]) => {
+    const names = headers.map(({ name }) => name);
     return <InheritedNote key={from} draft={draft} what={`Inherits ${names.join(', ')}`} from={from} />;
   });
 }

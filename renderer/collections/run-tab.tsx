@@ -1,6 +1,6 @@
 import { ChevronDown, CircleAlert, Play, Square } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { describeTally, differencesIn, groupBy, isFailure, tally } from '../../shared/collections/run-results';
+import { describeTally, differencesIn, isFailure, tally } from '../../shared/collections/run-results';
 import { formatCount } from '../../shared/format';
 import { shellCommand } from '../../shared/snippets/template';
 import { useCommand } from '../app/commands';
@@ -116,8 +116,8 @@ function Summary({ run: { results, running, current, total } }: { run: RunState 
 
 function Results({ root, run, runAgain }: { root: string; run: RunState; runAgain(): unknown }): ReactNode {
   const { results, running } = run;
-  const rows = useMemo(() => [...groupBy(results, ({ path }) => path).values()], [results]);
-  const differences = useMemo(() => groupBy(differencesIn(results), ({ path }) => path), [results]);
+  const rows = useMemo(() => [...Map.groupBy(results, ({ path }) => path).values()], [results]);
+  const differences = useMemo(() => Map.groupBy(differencesIn(results), ({ path }) => path), [results]);
   const [picked, setPicked] = useState<{ row: number; lane?: string }>();
   const firstToSee = Math.max(
     0,

@@ -44,8 +44,7 @@ const edited = new WeakMap<Draft, boolean>();
 
 export function isEdited(draft: Draft): boolean {
   const link = linkOf(draft);
-  if (link && !edited.has(draft)) edited.set(draft, link.base !== fingerprintOf(draft));
-  return edited.get(draft) ?? false;
+  return !!link && edited.getOrInsertComputed(draft, () => link.base !== fingerprintOf(draft));
 }
 
 export function draftFor({ root, path }: Place, { call, checks, name, text, digest, agent }: OpenedRequest): Draft {

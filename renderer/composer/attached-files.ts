@@ -65,8 +65,7 @@ export async function filePart(file: File): Promise<JsonObject> {
     const limit = formatBytes(LARGEST_FILE);
     throw new UserError(`${file.name} is larger than ${limit}, the most that can be attached. Send its URL instead.`);
   }
-  const bytes = new Uint8Array(await file.arrayBuffer()) as Uint8Array & { toBase64(): string };
-  const base64 = bytes.toBase64();
+  const base64 = (await file.bytes()).toBase64();
   return {
     raw: base64.length > INLINE_LENGTH ? keepFile(base64) : base64,
     filename: file.name,

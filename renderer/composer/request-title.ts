@@ -13,8 +13,8 @@ export function shortId(id: string): string {
 const titles = new WeakMap<Draft, string>();
 
 export function requestTitle(draft: Draft): string {
-  if (!titles.has(draft)) titles.set(draft, ownTitle(draft));
-  return composerExtensions.map((extension) => extension.titleOf?.(draft)).find(Boolean) ?? titles.get(draft)!;
+  const given = composerExtensions.map((extension) => extension.titleOf?.(draft)).find(Boolean);
+  return given ?? titles.getOrInsertComputed(draft, ownTitle);
 }
 
 function ownTitle(draft: Draft): string {

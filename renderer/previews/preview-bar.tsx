@@ -1,12 +1,12 @@
 import { Download } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
+import { concatBytes } from '../../shared/bytes';
 import { formatBytes } from '../../shared/format';
 import type { Choice, Labels } from '../../shared/media/choose-view';
 import { VIEW_IDS, VIEWS, type ViewId } from '../../shared/media/views';
 import { UserError } from '../../shared/user-error';
 import { slicesOf } from '../host/slices';
 import { CopyButton, IconButton, Select, UntrustedText } from '../ui';
-import { dataUrlOf } from './data-url';
 import styles from './preview.module.css';
 import { saveAs } from './save-content';
 import type { Source } from './source';
@@ -65,9 +65,6 @@ async function textToCopy(source: Source, { binary, charset }: Choice): Promise<
   if (source.size > MOST_COPIED_BYTES) {
     throw new UserError(`More than ${formatBytes(MOST_COPIED_BYTES)} cannot be copied. Use Save as.`);
   }
-  const slices: BlobPart[] = [];
-  for await (const bytes of slicesOf(source)) slices.push(bytes);
-  const blob = new Blob(slices);
-  if (binary) return (await dataUrlOf(blob)).replace(/^[^,]*,/, '');
-  return new TextDecoder(charset).decode(await blob.arrayBuffer());
+  const bytes = concatBytes(await Array.fromAsync(slicesOf(source)));
+  return binary ? bytes.toBase64() : new TextDecoder(charset).decode(bytes);
 }

@@ -1,4 +1,3 @@
-import { toBase64 } from '../base64';
 import { toBytes } from '../bytes';
 import type { Header } from '../protocol/wire';
 
@@ -63,7 +62,7 @@ export function placementOf(credential: Credential): Placement {
     case 'oauth':
       return authorization(`Bearer ${credential.tokens?.access ?? ''}`);
     case 'basic':
-      return authorization(`Basic ${toBase64(toBytes(`${credential.username}:${credential.password}`))}`);
+      return authorization(`Basic ${toBytes(`${credential.username}:${credential.password}`).toBase64()}`);
   }
 }
 

@@ -82,7 +82,7 @@ export function readInterfaces(card: Located): DeclaredInterface[] {
   const unique = new Map<string, DeclaredInterface>();
   for (const entry of generation === '1.0' ? [...current, ...legacy] : [...legacy, ...current]) {
     const key = [entry.url.text, entry.bindingName, entry.version ?? entry.versionName, entry.tenant].join(' ');
-    if (!unique.has(key)) unique.set(key, entry);
+    unique.getOrInsert(key, entry);
   }
   return [...unique.values()];
 }

@@ -61,18 +61,12 @@ export function isFailure({ verdict }: RequestResult): boolean {
   return verdict === 'failed' || verdict === 'error';
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))!).push(item);
-  return groups;
-}
-
 /** Where the lanes of a matrix run disagree. Ids, times and wording differ by nature, and are not compared. */
 export function differencesIn(results: readonly RequestResult[]): Difference[] {
   const ran = results.filter(({ lane, verdict }) => lane && verdict !== 'skipped');
-  return [...groupBy(ran, ({ path }) => path)].flatMap(([path, same]) =>
+  return [...Map.groupBy(ran, ({ path }) => path)].flatMap(([path, same]) =>
     Object.entries(ASPECTS).flatMap(([aspect, read]) => {
-      const values = [...groupBy(same, (result) => read(result) || 'none')].map(([value, group]) => ({
+      const values = [...Map.groupBy(same, (result) => read(result) || 'none')].map(([value, group]) => ({
         value,
         lanes: group.map(({ lane }) => lane!),
       }));
@@ -95,7 +89,7 @@ export function describeTally(results: readonly RequestResult[]): string {
 }
 
 export function junitReport(name: string, results: readonly RequestResult[]): string {
-  const suites = groupBy(results, ({ path, lane }) =>
+  const suites = Map.groupBy(results, ({ path, lane }) =>
     [[name, ...path.split('/').slice(0, -1)].join(' / '), lane].filter(Boolean).join(' · '),
   );
   return junitXml(

@@ -160,7 +160,7 @@ export function describeCell({ declared, observed = 'not-tried' }: GridCell): st
 export function untestedByReason(probes: readonly ProbeResult[]): [reason: string, rules: RuleId[]][] {
   const rules = new Map<string, Set<RuleId>>();
   for (const { verdict, message = '', rule } of probes) {
-    if (verdict === 'not-tested') rules.set(message, (rules.get(message) ?? new Set<RuleId>()).add(rule));
+    if (verdict === 'not-tested') rules.getOrInsert(message, new Set()).add(rule);
   }
   return [...rules].map(([reason, ids]) => [reason, [...ids]]);
 }

@@ -82,9 +82,7 @@ export class Fold implements BodyListener {
   /** An update without a task id is taken to be about the task of its stream. */
   taskFor(id: string | undefined, exchange: Exchange): TaskRecord {
     if (exchange.task && (id === undefined || id === exchange.task.id)) return exchange.task;
-    let task = this.tasks.get(id ?? '');
-    if (!task) this.tasks.set(id ?? '', (task = new TaskRecord(id ?? '', this.artifacts)));
-    return task;
+    return this.tasks.getOrInsertComputed(id ?? '', (key) => new TaskRecord(key, this.artifacts));
   }
 
   /** Makes a task the one that the recording is about, unless a late word on an old task would displace a new one. */
@@ -177,9 +175,7 @@ export class Fold implements BodyListener {
   }
 
   private pushLog(configId: string): PushLog {
-    let log = this.pushLogs.get(configId);
-    if (!log) this.pushLogs.set(configId, (log = new PushLog(this.timeline.events.length)));
-    return log;
+    return this.pushLogs.getOrInsertComputed(configId, () => new PushLog(this.timeline.events.length));
   }
 
   private deliver(event: TimelineEvent, verdict: PushVerdict, body: string): void {

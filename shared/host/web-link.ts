@@ -2,7 +2,7 @@ import { UserError } from '../user-error';
 
 /** Any other scheme could start a program or run a script. */
 export function webLink(url: string): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  const parsed = URL.parse(url);
   if (parsed?.protocol === 'http:' || parsed?.protocol === 'https:') return parsed.href;
   throw new UserError('Only http and https links can be opened.');
 }

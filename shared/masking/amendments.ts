@@ -17,9 +17,9 @@ export class Amendments {
   add(recordingId: string, { exchange, index, start }: TimelineEvent, at: number, byte: number): void {
     const mark =
       index === exchange.event ? undefined : lastUpTo(exchange.bodyMarks, start + at, ({ offset }) => offset);
-    const segments = entryOf(this.changes, recordingId, () => new Map());
-    const exchanges = entryOf(segments, mark?.segment ?? exchange.requestSegment, () => new Map());
-    const { request, response } = entryOf(exchanges, exchange.index, () => ({
+    const segments = this.changes.getOrInsertComputed(recordingId, () => new Map());
+    const exchanges = segments.getOrInsertComputed(mark?.segment ?? exchange.requestSegment, () => new Map());
+    const { request, response } = exchanges.getOrInsertComputed(exchange.index, () => ({
       request: new Map(),
       response: new Map(),
     }));
@@ -41,7 +41,7 @@ export class Amendments {
     if (!exchanges) return;
     const bodies = new Map<number, { offset: number; bytes: Uint8Array }[]>();
     for (const { kind, exchange, bytes } of frames) {
-      const pieces = entryOf(bodies, exchange, () => []);
+      const pieces = bodies.getOrInsert(exchange, []);
       const last = pieces.at(-1);
       if (kind !== 'request') pieces.push({ offset: last ? last.offset + last.bytes.length : 0, bytes });
       else for (const [at, byte] of exchanges.get(exchange)?.request ?? []) bytes[at] = byte;
@@ -53,9 +53,4 @@ export class Amendments {
       }
     }
   }
-}
-
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key)!;
 }

@@ -79,7 +79,7 @@ export function headerFields([name, value]: Header, isSecret?: IsSecret): Secret
 
 function basicSecrets(encoded: string): string[] {
   try {
-    const pair = toText(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+    const pair = toText(Uint8Array.fromBase64(encoded));
     if (!pair.includes(':')) return [encoded];
     const password = pair.slice(pair.indexOf(':') + 1);
     // OAuth clients form-encode their secret first (RFC 6749, section 2.3.1).

@@ -43,15 +43,13 @@ export class PatternIndex<P extends Pattern> {
     const { bytes } = pattern;
     for (let offset = bytes.length - SHORTEST_PATTERN; offset <= bytes.length - GRAM; offset++) {
       const hash = hashAt(bytes, offset);
-      if (!this.occupied[hash]) this.buckets.set(hash, []);
       this.occupied[hash] = 1;
-      this.buckets.get(hash)!.push({ pattern, offset });
+      this.buckets.getOrInsert(hash, []).push({ pattern, offset });
     }
     if (pattern.unsplit) return;
     const pair = (bytes[0]! << 8) | bytes[1]!;
-    if (!this.firstPairs[pair]) this.byFirstPair.set(pair, []);
-    this.byFirstPair.get(pair)!.push(pattern);
-    if (!this.byFirstByte.get(bytes[0]!)?.push(pattern)) this.byFirstByte.set(bytes[0]!, [pattern]);
+    this.byFirstPair.getOrInsert(pair, []).push(pattern);
+    this.byFirstByte.getOrInsert(bytes[0]!, []).push(pattern);
     this.firstBytes[bytes[0]!] = this.firstPairs[pair] = 1;
     for (const byte of bytes) this.alphabet[byte] = 1;
     this.longest = Math.max(this.longest, bytes.length);

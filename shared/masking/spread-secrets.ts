@@ -6,7 +6,7 @@ import { grpcRouteOf } from '../protocol/operations';
 import { shapeOf } from '../protocol/schema/shapes';
 import type { Base64Decoder } from '../views/part-list';
 import type { RecordingViews } from '../views/recording-views';
-import { entryOf, type Amendments } from './amendments';
+import type { Amendments } from './amendments';
 import { PartContent } from './part-content';
 import { PartJoiner } from './part-joiner';
 import { jsonPartSpans, protobufPartSpans, type PartSpan } from './part-spans';
@@ -114,8 +114,8 @@ export class SpreadSecrets {
   }
 
   private joinerOf(source: string, subject?: object): PartJoiner {
-    const joiners = entryOf(this.joiners, source, () => new Map());
-    return entryOf(joiners, subject, () => new PartJoiner(this.secrets, () => this.count++));
+    const joiners = this.joiners.getOrInsertComputed(source, () => new Map());
+    return joiners.getOrInsertComputed(subject, () => new PartJoiner(this.secrets, () => this.count++));
   }
 }
 

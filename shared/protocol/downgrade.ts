@@ -1,4 +1,3 @@
-import { toBase64 } from '../base64';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { toBytes } from '../bytes';
@@ -65,7 +64,7 @@ function protoPart(part: JsonObject, base64FileBytes: boolean): JsonObject {
   const { file, members } = splitPart(part);
   if (members.data !== undefined) members.data = { data: members.data };
   if (!file) return members;
-  const fileWithBytes = base64FileBytes && typeof file.raw === 'string' ? toBase64(toBytes(file.raw)) : file.raw;
+  const fileWithBytes = base64FileBytes && typeof file.raw === 'string' ? toBytes(file.raw).toBase64() : file.raw;
   return { ...members, file: withoutUndefined({ fileWithBytes, fileWithUri: file.url, ...file.about }) };
 }
 

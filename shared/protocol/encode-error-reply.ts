@@ -1,4 +1,3 @@
-import { toBase64 } from '../base64';
 import { stringifyJson, type Json } from '../json/json';
 import { toBytes } from '../bytes';
 import { ERROR_DOMAIN, ERROR_INFO_TYPE, errorTypeNamed, GRPC_STATUSES } from './errors';
@@ -34,7 +33,7 @@ export function encodeErrorReply(
     if (details)
       headers.push([
         'grpc-status-details-bin',
-        toBase64(encodeProtobuf({ code, message, details }, shapeOf('status', 'Status'))),
+        encodeProtobuf({ code, message, details }, shapeOf('status', 'Status')).toBase64(),
       ]);
     return { status: 200, headers, body: new Uint8Array() };
   }

@@ -47,7 +47,7 @@ export class Matcher {
       const ids = [call.asked.taskId, call.taskId, call.asked.contextId, call.contextId].flatMap((id) => id || []);
       const known = ids.map((id) => this.byId.get(id)).find(Boolean);
       const conversation = known ?? (ids.length > 0 || sendsMessage(call.operation) ? newConversation() : this.general);
-      for (const id of ids) if (!this.byId.has(id)) this.byId.set(id, conversation);
+      for (const id of ids) this.byId.getOrInsert(id, conversation);
       conversation.calls.push(call);
       if (sendsMessage(call.operation)) conversation.turns.push(call);
       this.conversations.set(call, conversation);

@@ -29,8 +29,7 @@ export function sequenceOf(given: readonly TappedCall[], truncated: boolean): Se
     calls.push(call);
     callers.set(call, caller);
     if (task && !first) firstOfTask.set(task, call);
-    if (sendsMessage(call.operation))
-      for (const id of ids) workingOn.set(id, (workingOn.get(id) ?? new Set()).add(call));
+    if (sendsMessage(call.operation)) for (const id of ids) workingOn.getOrInsert(id, new Set()).add(call);
   }
 
   const arrows = calls

@@ -23,8 +23,7 @@ export function createTraceMasker(secrets: SecretSet): TraceMasker {
     report: masker.report,
     mask(frames, last) {
       for (const { exchange } of frames) {
-        if (!places.has(exchange)) places.set(exchange, { taken: 0, waiting: [] });
-        places.get(exchange)!.waiting.push(received++);
+        places.getOrInsert(exchange, { taken: 0, waiting: [] }).waiting.push(received++);
       }
       for (const frame of [...masker.mask(frames), ...(last ? masker.flush() : [])]) {
         const own = places.get(frame.exchange)!;

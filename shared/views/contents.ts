@@ -126,14 +126,11 @@ export class Contents {
   }
 
   private listOf(parts: readonly Part[]): PartList {
-    let list = this.lists.get(parts);
-    if (!list) this.lists.set(parts, (list = new PartList(this.source.decodeBase64)));
-    return list.update(parts);
+    return this.lists.getOrInsertComputed(parts, () => new PartList(this.source.decodeBase64)).update(parts);
   }
 
   private partsOfRun(run: Run): Part[] {
-    let gathered = this.runParts.get(run);
-    if (!gathered) this.runParts.set(run, (gathered = { events: 0, parts: [] }));
+    const gathered = this.runParts.getOrInsert(run, { events: 0, parts: [] });
     while (gathered.events < run.events.length) {
       for (const part of run.events[gathered.events++]!.parts) gathered.parts.push(part);
     }

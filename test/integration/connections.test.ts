@@ -79,16 +79,14 @@ describe('TLS', () => {
     expect(await second.outcomes()).toEqual(everywhere(/unknown CA/));
   });
 
-  test("the system's roots are trusted, where Node can read them", async () => {
-    const getCACertificates = vi.fn(() => [certificates.read('ca.pem').toString()]);
-    const before = Object.getOwnPropertyDescriptor(tls, 'getCACertificates');
-    Object.defineProperty(tls, 'getCACertificates', { value: getCACertificates, configurable: true });
-    onTestFinished(() => void Object.defineProperty(tls, 'getCACertificates', before ?? { value: undefined }));
+  test("the system's roots are trusted", async () => {
+    const system = [certificates.read('ca.pem').toString()];
+    const stores = vi.spyOn(tls, 'getCACertificates').mockImplementation((store) => (store === 'system' ? system : []));
+    onTestFinished(() => stores.mockRestore());
     const { address, outcomes } = await start({ tls: serving('server') });
     // Roots are read once for each CA that is given, and this one vouches for nothing.
     await lens.auth.setAuthority({ address, file: file('client.pem') });
     expect(await outcomes()).toEqual(everywhere(COMPLETED));
-    expect(getCACertificates).toHaveBeenCalledWith('system');
   });
 
   test('a tap passes mutual TLS on every binding, but does not lend a saved certificate unasked', async () => {

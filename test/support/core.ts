@@ -52,8 +52,8 @@ export async function untilOverview(
   holds: (overview: Awaited<ReturnType<Core['recorder']['overview']>>) => unknown,
 ) {
   for (;;) {
-    let stop = () => {};
-    const changed = new Promise((resolve) => (stop = core.on('recordingChanged', resolve)));
+    const { promise: changed, resolve } = Promise.withResolvers();
+    const stop = core.on('recordingChanged', resolve);
     const overview = await core.recorder.overview(recordingId);
     if (!holds(overview)) await changed;
     stop();

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { Pending } from '../../ui';
-import { dataUrlOf } from '../data-url';
 import { Picture } from '../picture';
 import { useAwaited } from '../use-awaited';
 import { useBlob } from '../use-blob';
@@ -9,7 +8,10 @@ import type { ViewerProps } from '../viewer-props';
 /** As an image, SVG runs no script and fetches nothing. Unlike a blob URL, a data URL never has the app's origin. */
 export default function SvgViewer(props: ViewerProps): ReactNode {
   const { blob, error } = useBlob(props.source, 'image/svg+xml');
-  const image = useAwaited(blob, async (file) => ({ url: await dataUrlOf(file), text: await file.text() }));
+  const image = useAwaited(blob, async (file) => ({
+    url: `data:${file.type};base64,${(await file.bytes()).toBase64()}`,
+    text: await file.text(),
+  }));
   if (!image.value) return <Pending error={error ?? image.error} />;
   const { url, text } = image.value;
   return <Picture {...props} url={url} explain={() => `This SVG cannot be drawn: ${faultOf(text)}`} />;

@@ -1,5 +1,4 @@
 import { BinaryReader, WireType } from '@bufbuild/protobuf/wire';
-import { toBase64 } from '../../base64';
 import type { Json, JsonObject } from '../../json/json';
 import { messageOf } from '../../user-error';
 import { MAX_NESTING, TOO_DEEP, type Body } from '../json-body';
@@ -61,7 +60,7 @@ class Decoder {
         return field.values[number] ?? number;
       }
       case 'bytes':
-        return toBase64(reader.bytes());
+        return reader.bytes().toBase64();
       case 'timestamp':
         return this.timestamp();
       case 'struct':
@@ -120,7 +119,7 @@ class Decoder {
     const [type, bytes] = this.pair(() => this.reader.bytes(), new Uint8Array());
     const known = DETAIL_TYPE.exec(type)?.[1];
     const members = known ? readProtobuf(bytes, shapeOf('status', known)).json : undefined;
-    return { '@type': type, ...((members as JsonObject | undefined) ?? { value: toBase64(bytes) }) };
+    return { '@type': type, ...((members as JsonObject | undefined) ?? { value: bytes.toBase64() }) };
   }
 
   private entry(map: JsonObject, readValue: () => Json, absent: Json): void {

@@ -48,15 +48,15 @@ export function recordingsInHar(
   for (const entry of foreign) entry.as = recogniseEntry(entry.har, entry.bodies);
   const baseOf = ({ as }: Entry): string | undefined => (as?.source === 'card' ? undefined : as?.baseUrl);
   const bases = new Set(foreign.filter(({ as }) => as?.source !== 'card' && as?.certain).map(baseOf));
-  const calls = grouped(
+  const calls = Map.groupBy(
     foreign.filter((entry) => bases.has(baseOf(entry))),
     baseOf,
   );
-  const cards = grouped(
+  const cards = Map.groupBy(
     foreign.filter(({ as }) => as?.source === 'card'),
     ({ har }) => originOf(har.request.url),
   );
-  const own = grouped(entries.filter(isOwn), ({ har }) => har.pageref);
+  const own = Map.groupBy(entries.filter(isOwn), ({ har }) => har.pageref);
   if (calls.size + own.size > TRACE_LIMITS.recordings) {
     throw tooLarge('its agents go', formatCount(TRACE_LIMITS.recordings));
   }
@@ -95,23 +95,14 @@ function logIn(text: string): unknown {
   throw new UserError('is not a HAR file: it is JSON without a “log”.', 'usage');
 }
 
-function grouped<Key>(entries: Entry[], keyOf: (entry: Entry) => Key): Map<Key, Entry[]> {
-  const groups = new Map<Key, Entry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  return groups;
-}
-
 function originOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).origin : url;
+  return URL.parse(url)?.origin ?? url;
 }
 
 /** A host can serve several agents, so a card counts only if it names the address, or is the host's only one. */
 function cardFor(base: string, cards: Map<string, Entry[]>): Entry | undefined {
   const served = cards.get(originOf(base)) ?? [];
-  const quoted = new RegExp(`"${base.replace(/\/$/, '').replace(/\W/g, '\\$&')}/?"`);
+  const quoted = new RegExp(`"${RegExp.escape(base.replace(/\/$/, ''))}/?"`);
   const naming = served.findLast(({ as }) => as?.source === 'card' && quoted.test(as.text));
   return naming ?? (new Set(served.map(({ har }) => har.request.url)).size === 1 ? served.at(-1) : undefined);
 }
@@ -139,7 +130,7 @@ function inOrder(
     .flatMap((entry) => framesOf(entry).map((frame) => ({ entry, frame })))
     .sort((a, b) => (a.frame[by] as number) - (b.frame[by] as number))
     .map(({ entry, frame }) => {
-      if (!numbers.has(entry)) numbers.set(entry, numbers.size);
-      return checker.check({ ...frame, exchange: numbers.get(entry) }, frame.bytes, () => `entry ${entry.number}`);
+      const exchange = numbers.getOrInsert(entry, numbers.size);
+      return checker.check({ ...frame, exchange }, frame.bytes, () => `entry ${entry.number}`);
     });
 }

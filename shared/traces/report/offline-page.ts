@@ -1,4 +1,3 @@
-import { toBase64 } from '../../base64';
 import { toText } from '../../bytes';
 import type { Exchange } from '../../fold/exchange';
 import type { Run } from '../../fold/timeline';
@@ -135,7 +134,7 @@ class Section {
     const bytes = this.views.contents.read(ref, 0, MOST.contentBytes);
     this.room.bytes -= bytes.length;
     if (isImage)
-      return `${caption}<img alt="${this.escape(filename ?? type)}" src="data:${type};base64,${toBase64(bytes)}">`;
+      return `${caption}<img alt="${this.escape(filename ?? type)}" src="data:${type};base64,${bytes.toBase64()}">`;
     const text = toText(bytes);
     return caption + (kind === 'data' ? this.json(text) : this.block(text)) + cutNote(size, MOST.contentBytes);
   }
