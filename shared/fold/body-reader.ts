@@ -97,13 +97,17 @@ export class BodyReader {
     this.stream = new EventStream({
       event: (data, start, end, garbled, stray) => {
         exchange.lastWords = undefined;
+        const fault = framingFault(data, stray);
+        if (fault) return listener.invalid(exchange, fault, start, end);
         const read = (): Reply => {
           if (garbled) this.report('data/invalid-encoding', 'The event is not valid UTF-8.');
           if (stray && isJson(data)) {
             const problem = `Text without "data:" stands beside this event, and clients skip it: ${quote(stray)}`;
             this.report('stream/bad-event', problem, '', 'warning');
           }
-          return replies.read(data);
+          const reply = replies.read(data);
+          if (reply.problem) exchange.lastWords = quote(data);
+          return reply;
         };
         listener.reply(exchange, read, start, end);
       },
@@ -127,6 +131,8 @@ export class BodyReader {
     const { data, stray, start, end } = rest;
     exchange.lastWords = undefined;
     if (data === undefined || !isJson(data)) {
+      const fault = data && framingFault(data, stray);
+      if (fault) return listener.invalid(exchange, fault, start, end);
       if (stray && !SSE_FIELDS.some((field) => field.startsWith(stray.trim()))) {
         return this.readStray('The stream ended with text that is not an event', stray, start, end);
       }
@@ -140,6 +146,21 @@ export class BodyReader {
     };
     listener.reply(exchange, read, start, end);
   }
+}
+
+/** Why an event's data is no JSON although the agent wrote JSON. */
+function framingFault(data: string, stray: string | undefined): string | undefined {
+  if (data.endsWith('}\\n\\n')) {
+    return 'Events end with the characters \\n\\n instead of two line breaks, so clients never see where one ends.';
+  }
+  if (stray && !isJson(data) && isJson(data + stray)) {
+    return 'The event\'s JSON spans several lines, but only the first starts with "data:", so clients skip the rest.';
+  }
+  const lineEnd = data.indexOf('}\n{');
+  if (lineEnd >= 0 && isJson(data.slice(0, lineEnd + 1))) {
+    return 'Events are not separated by a blank line, so clients join them into one.';
+  }
+  return undefined;
 }
 
 /** The first and the last line: a stack trace names its cause in one of them. */
