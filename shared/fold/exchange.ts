@@ -51,6 +51,8 @@ export class Exchange {
   followProblem: Problem | undefined;
   /** A push delivery that changed nothing, for want of a credential or the right task. */
   refused = false;
+  /** A push delivery that is taken to come from the agent, and so is held against it. */
+  fromAgent = false;
   /** Another exchange tried the same again. */
   superseded = false;
 

@@ -189,6 +189,9 @@ export class Fold implements BodyListener {
     const taskId = payload && taskIdOf(payload);
     const foreign = taskId !== undefined && log.taskId !== undefined && taskId !== log.taskId;
     exchange.refused = !verdict.accepted || foreign;
+    // Whoever knows the webhook's address and its task, but sends no credential at all, is the agent.
+    const bare = verdict.token === 'missing' && verdict.authorization === 'missing';
+    exchange.fromAgent = !exchange.refused || (bare && taskId !== undefined && taskId === log.taskId);
     log.deliveries++;
     for (const watcher of this.watchers) watcher.request?.(exchange);
 

@@ -103,6 +103,26 @@ describe('one stream', () => {
     expect(half.rows.at(-2)?.title).toMatch(/ended in the middle of an event/);
   });
 
+  test.each([
+    ['not separated by a blank line', (json: string) => `data: ${json}\n`],
+    ['instead of two line breaks', (json: string) => `data: ${json}\\n\\n`],
+    ['only the first starts with "data:"', (json: string) => `data: ${JSON.stringify(JSON.parse(json), null, 2)}\n\n`],
+  ])('a mistake in framing is named as such: %s', (cause, frame) => {
+    const script = new Script();
+    const events = [task('working'), status('completed')].map((result) => ({ jsonrpc: '2.0', id: 1, result }));
+    script
+      .call()
+      .raw(events.map((event) => frame(JSON.stringify(event))).join(''))
+      .close();
+    expect(script.json.findings).toMatchObject([{ rule: 'stream/bad-event', message: expect.stringContaining(cause) }]);
+  });
+
+  test('an error event in a form of the agent’s own is quoted', () => {
+    const script = new Script();
+    script.call().events(task('working')).raw('event: error\ndata: {"detail":"model overloaded"}\n\n').close();
+    expect(script.fold.problem?.message).toContain('after writing “{"detail":"model overloaded"}”');
+  });
+
   test('text that is no event is quoted, wherever in the stream it stands', () => {
     const crash = 'Traceback (most recent call last):\n  File "bot.py", line 7\nKeyError: 3\n';
     const quoted = '“Traceback (most recent call last): … KeyError: 3”';
@@ -237,6 +257,14 @@ describe('push deliveries', () => {
     expect(artifactTexts(script.json)).toEqual(['haha']);
     script.call('GetTask', { source: 'poll' }).result(snapshot('completed', ['ha', 'ha', 'ha']).task);
     expect(artifactTexts(script.json)).toEqual(['hahaha']);
+  });
+
+  test('a delivery without credentials is a finding only if it names the task', () => {
+    const bare = { accepted: false, verdict: { token: 'missing', authorization: 'missing' } };
+    const stranger = registered().push({ statusUpdate: { ...status('failed').statusUpdate, taskId: 'other' } }, bare);
+    const agent = registered().push(status('failed'), bare);
+    expect([stranger, agent].map(({ rules }) => rules.includes('push/auth-missing'))).toEqual([false, true]);
+    expect([marks(agent), agent.fold.task?.state]).toEqual([['refused'], 'working']);
   });
 
   test('a forged delivery, or one about another task, is shown and changes nothing', () => {

@@ -40,7 +40,7 @@ export const watchPushes: WatcherFactory = (report, { pushLogs }) => {
 
   return {
     request(exchange) {
-      if (exchange.request.push && !exchange.refused) checkDelivery(exchange, exchange.request.push);
+      if (exchange.request.push && exchange.fromAgent) checkDelivery(exchange, exchange.request.push);
     },
 
     end(exchange) {
