@@ -50,6 +50,8 @@ const OPTIONS: Record<keyof AuthOptions, [flags: string, description: string, re
   allowSecret: ['--allow-secret', 'send a message even though it holds a known secret'],
 };
 
+export const AUTH_SETTINGS = Object.keys(OPTIONS) as (keyof AuthOptions)[];
+
 export function addAuthOptions(command: Command): Command {
   for (const [flags, description, repeatable] of Object.values(OPTIONS)) {
     const option = command.createOption(flags, description).helpGroup('Sign-in and network:');

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { CallRequest } from '../shared/api/calls';
 import { BINDINGS, VERSIONS, type Binding, type Header, type Version } from '../shared/protocol/wire';
+import { UserError } from '../shared/user-error';
 
 export const AGENT_HELP = 'a base URL, a card URL or a card file';
 
@@ -67,6 +68,7 @@ function parseSeconds(text: string): number {
 
 function parseHeader(text: string): Header {
   const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError(`Write a header on one line, as 'Name: value'.`);
+  // Commander's own error would repeat the argument, and any token in it.
+  if (name === undefined) throw new UserError(`Write each -H on one line, as 'Name: value'.`, 'usage');
   return [name, value!.trim()];
 }

@@ -37,7 +37,7 @@ export function makeCall(address: string, choice: Choice, options: CallOptions &
     const doctor = outcome.problem || outcome.findings[0] ? await import('./print-diagnosis') : undefined;
     const diagnosis = await doctor?.adviseOnCall(core, call);
     if (options.json) print(withDiagnosis(await core.recorder.outcomeJson(recordingId, exchange), diagnosis));
-    else printOutcome(outcome, address);
+    else printOutcome(outcome, address, options);
     // Not every cause of exit 1 is an `error` in the object.
     if (options.json && outcome.problem && !outcome.error) printNote('error', outcome.problem.message);
     doctor?.printAdvice(diagnosis);

@@ -4,9 +4,10 @@ import { formatDuration } from '../../shared/format';
 import { isInterrupted, type State } from '../../shared/protocol/states';
 import { BINDING_LABELS } from '../../shared/protocol/wire';
 import type { Outcome, Row } from '../../shared/recording/views';
-import { shellWord } from '../../shared/snippets/template';
 import type { TranscriptEntry } from '../../shared/views/transcript';
 import { inert, print, printFindings, printNote, styled, type Style } from '../output';
+import { answerCommand } from './answer-command';
+import type { CallOptions } from './call-options';
 
 const STATE_STYLES: Partial<Record<State, Style>> = {
   working: 'blue',
@@ -63,15 +64,18 @@ export class TranscriptPrinter {
   }
 }
 
-export function printOutcome({ task, contextId, problem, error, findings, duration }: Outcome, agent: string): void {
+export function printOutcome(
+  { task, contextId, problem, error, findings, duration }: Outcome,
+  agent: string,
+  options: CallOptions = {},
+): void {
   if (task) {
     const ids = `task ${task.id}${contextId ? ` · context ${contextId}` : ''} · ${formatDuration(duration)}`;
     print(`\n${stateWord(task.state)} ${styled('dim', inert(ids))}`);
   }
   if (task && isInterrupted(task.state)) {
     const how = task.state === 'auth-required' ? 'Add credentials, then continue' : 'Answer';
-    const ids = `--task ${shellWord(task.id)}${contextId ? ` --context ${shellWord(contextId)}` : ''}`;
-    print(inert(`${how} with: a2a-lens send ${shellWord(agent)} '…' ${ids}`));
+    print(inert(`${how} with: ${answerCommand(agent, task.id, contextId, options)}`));
   }
   if (findings.length > 0) print();
   printFindings(findings);

@@ -34,6 +34,22 @@ test('without --json it prints the answer, and how to continue a task that asks'
   expect(answered.stdout).toMatch(/Booked at Larch Hut: Friday[^]*completed task/);
 });
 
+test('the command that continues a task reaches the agent in the same way, and shows no secret', async () => {
+  const settings = ['--binding', 'rest', '--protocol', '0.3', '--bearer-env', 'TOKEN', '--insecure'];
+  const headers = ['-H', 'X-Tenant: eu', '-H', 'X-Api-Key: heron-Weir-4410'];
+  const { stdout } = await runCli(['send', sdk.url, 'ask', ...headers, ...settings], {
+    env: { TOKEN: 'wren-Copse-77' },
+  });
+  const command = /Answer with: (.*)/.exec(stdout)![1];
+  expect(command).toContain(`${settings.join(' ')} -H 'X-Tenant: eu' -H 'X-Api-Key: '`);
+  expect(stdout).not.toMatch(/heron-Weir|wren-Copse/);
+});
+
+test('a header without its colon is refused, and not repeated', async () => {
+  const { status: exit, stderr } = await runCli(['send', sdk.url, 'hi', '-H', 'Authorization Bearer heron-Weir-4410']);
+  expect([exit, stderr]).toEqual([2, "error: Write each -H on one line, as 'Name: value'.\n"]);
+});
+
 test('files and data are sent as parts', async () => {
   const file = join(scratchFolder(), 'stock list.csv');
   writeFileSync(file, 'a,b\n');
