@@ -10,6 +10,7 @@ export default function MonacoDiff({ before, after, label, language = 'json' }: 
     const editor = monaco.editor.createDiffEditor(container.current!, {
       ...EDITOR_OPTIONS,
       readOnly: true,
+      lineDecorationsWidth: 20,
       hideUnchangedRegions: { enabled: true },
       renderOverviewRuler: false,
       renderGutterMenu: false,

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type CSSProperties, type ReactNode } from 'react';
 import { formatClock, formatCount, formatDuration } from '../../shared/format';
 import type { LinkedCall, Sequence } from '../../shared/relay/views';
 import { openRecordingTab } from '../recording/open-recording';
@@ -52,6 +52,7 @@ export function SequenceDiagram({
   return (
     <VirtualList
       label="Sequence diagram"
+      style={{ '--lanes': lanes.length } as CSSProperties}
       count={arrows.length}
       rowHeight={ROW_HEIGHT}
       header={header}
