@@ -152,7 +152,8 @@ function quickToSearch(frame: Frame): Frame {
 
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
 
-// Buffer skips what it cannot read, so the text is searched only when the length shows that it did.
+// Buffer is quicker than Uint8Array.fromBase64 on very small and very large parts. It skips what it cannot read, so the
+// text is searched only when the length shows that it did.
 export function decodeBase64(text: string): Uint8Array | undefined {
   const bytes = Buffer.from(text, 'base64');
   if (bytes.length === Buffer.byteLength(text, 'base64') && text.length % 4 !== 1) return bytes;
