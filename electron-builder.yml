@@ -10,7 +10,7 @@ npmRebuild: false
 files:
   - dist/**
   - LICENSE
-  - '!node_modules/{@libsql,@napi-rs}/*-musl*/**'
+  - '!node_modules/@napi-rs/*-musl*/**'
 asarUnpack:
   - '**/*.node'
 

@@ -16,8 +16,8 @@ const START_UP_CHUNKS = [
   { name: 'recorder', test: /recorder-methods\.ts$/, priority: 2 },
   { name: 'core', test: /engine[\\/]core\.ts$/, priority: 1 },
 ];
-/** Electron supplies the first; the others hold native files. Everything else is bundled. */
-const EXTERNAL = ['electron', 'libsql', '@napi-rs/keyring'];
+/** Electron supplies the first; the second holds a native file. Everything else is bundled. */
+const EXTERNAL = ['electron', '@napi-rs/keyring'];
 /** Not for tests: Vitest would take it over, transform every library, and load some of their files twice. */
 const BUNDLE_ALL = { noExternal: true as const, external: EXTERNAL };
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };

@@ -1,15 +1,13 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type Libsql from 'libsql';
+import { DatabaseSync as Database } from 'node:sqlite';
 import { messageOf, UserError } from '../../shared/user-error';
-
-export type Database = Libsql.Database;
 
 const FILE_NAME = 'lens.db';
 /** Reading the whole database is too slow for every launch, so it is done only when this file says damage was met. */
 const SUSPECT = '.suspect';
 const WAIT_WHEN_BUSY = 'PRAGMA busy_timeout = 30000';
+const RESULT = { busy: 5, readOnly: 8, ioError: 10, corrupt: 11, full: 13, cannotOpen: 14, notADatabase: 26 };
 
 /** Each entry takes the database from its position's version to the next. Never edit one that has been released. */
 const MIGRATIONS = [
@@ -51,24 +49,21 @@ export function openDatabase(home: string, notify: (message: string) => void): D
   }
 }
 
-/** libsql's own wrapper hides the cause when SQLite has already rolled back, as it does on a full disk. */
 export function inTransaction<Result>(database: Database, work: () => Result): Result {
-  if (database.inTransaction) return work();
+  if (database.isTransaction) return work();
   database.exec('BEGIN IMMEDIATE');
   try {
     const result = work();
     database.exec('COMMIT');
     return result;
   } catch (error) {
-    if (database.inTransaction) database.exec('ROLLBACK');
+    // On a full disk, SQLite has already rolled back.
+    if (database.isTransaction) database.exec('ROLLBACK');
     throw error;
   }
 }
 
-/**
- * Gives freed pages back to the disk. SQLite empties its log only when the last connection closes, and libsql leaves a
- * connection open while it has prepared statements, so the log would keep deleted data and its largest size.
- */
+/** Gives freed pages back to the disk, and empties the log, which would keep deleted data until the program ends. */
 export function shrink(database: Database): void {
   database.exec('PRAGMA incremental_vacuum');
   // While another process is busy, the log is left for the next time.
@@ -85,26 +80,30 @@ export function explainStorageError(error: unknown, home: string): unknown {
   if (error instanceof UserError) return error;
   const cause = `${(error as { code?: string }).code} ${messageOf(error)}`;
   const explain = (sentence: string): UserError => new UserError(sentence, 'storage');
-  if (/ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR/.test(cause)) {
+  if (/ENOSPC|EDQUOT|EFBIG/.test(cause) || failedWith(error, 'full', 'ioError')) {
     return explain(`The disk that holds ${home} is full or failing, so nothing more can be recorded.`);
   }
-  if (/EROFS|EACCES|EPERM|EEXIST|ENOTDIR|readonly database|SQLITE_CANTOPEN|Unable to open/.test(cause)) {
+  if (/EROFS|EACCES|EPERM|EEXIST|ENOTDIR/.test(cause) || failedWith(error, 'readOnly', 'cannotOpen')) {
     return explain(`The data folder ${home} cannot be written to. Check its permissions, or set A2A_LENS_HOME.`);
   }
-  if (/SQLITE_BUSY/.test(cause)) return explain(`Another program has kept the database in ${home} locked too long.`);
+  if (failedWith(error, 'busy')) return explain(`Another program has kept the database in ${home} locked too long.`);
   if (!isDamage(error)) return error;
   writeFileSync(join(home, FILE_NAME + SUSPECT), '');
   return explain(`The database in ${home} is damaged. The next launch will set it aside and start a new one.`);
 }
 
+function failedWith(error: unknown, ...results: (keyof typeof RESULT)[]): boolean {
+  // The low byte of an extended result code is its primary one.
+  const { errcode = 0 } = error as { errcode?: number };
+  return results.some((result) => RESULT[result] === (errcode & 0xff));
+}
+
 function isDamage(error: unknown): boolean {
-  return /SQLITE_(?:CORRUPT|NOTADB)/.test(String((error as { code?: string }).code));
+  return failedWith(error, 'corrupt', 'notADatabase');
 }
 
 function connect(path: string): Database {
-  // Loaded here, so that a command which stores nothing does not pay for the native library.
-  const Connection = createRequire(import.meta.url)('libsql') as typeof Libsql;
-  const database = new Connection(path);
+  const database = new Database(path);
   try {
     database.exec(
       `${WAIT_WHEN_BUSY}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = FAST`,
@@ -122,7 +121,7 @@ function connect(path: string): Database {
 function checkWhole(database: Database, path: string): void {
   rmSync(path + SUSPECT, { force: true });
   const { quick_check: verdict } = database.prepare('PRAGMA quick_check(1)').get() as { quick_check: string };
-  if (verdict !== 'ok') throw Object.assign(new Error('it failed its integrity check'), { code: 'SQLITE_CORRUPT' });
+  if (verdict !== 'ok') throw Object.assign(new Error('it failed its integrity check'), { errcode: RESULT.corrupt });
 }
 
 function versionOf(database: Database, path: string): number {
@@ -147,7 +146,7 @@ function switchToWal(database: Database): void {
     try {
       return void database.exec('PRAGMA journal_mode = WAL');
     } catch (error) {
-      if (tries === 200 || (error as { code?: string }).code !== 'SQLITE_BUSY') throw error;
+      if (tries === 200 || !failedWith(error, 'busy')) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }

@@ -7,7 +7,7 @@ import type { Queries } from './queries';
 const MAX_INLINE_BYTES = 64 * 1024;
 
 interface SegmentRow {
-  frames: ArrayBuffer | null;
+  frames: Uint8Array | null;
   file_offset: number | null;
   size: number;
 }
@@ -39,7 +39,7 @@ export class SegmentStore {
   load(recording: string, position: number): Uint8Array | undefined {
     const row = this.rowOf(recording, position);
     if (!row) return undefined;
-    if (row.frames) return new Uint8Array(row.frames);
+    if (row.frames) return row.frames;
     const bytes = new Uint8Array(row.size);
     const path = this.pathOf(recording);
     const read = withFile(path, constants.O_RDONLY | constants.O_CREAT, (file) =>

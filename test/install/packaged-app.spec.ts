@@ -81,7 +81,7 @@ test('the fuses are set', async () => {
 
 test("it holds this system's native files and no others", () => {
   const native = readdirSync(output, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.node'));
-  expect(native.map((path) => basename(path).split('.')[0]).sort()).toEqual(['index', 'keyring']);
+  expect(native.map((path) => basename(path).split('.')[0]).sort()).toEqual(['keyring']);
   for (const path of native) expect(path).toContain(`${process.platform}-${process.arch}`);
 });
 

@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import type { Worker } from 'node:worker_threads';
 import * as fc from 'fast-check';
-import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../electron/engine/engine';
 import { ROOT } from '../../scripts/root';
@@ -153,7 +153,7 @@ test('a database with damage in the middle is named when it is met, and set asid
   const [agent, home] = [await countingAgent(), scratchFolder()];
   await runCli(['send', agent, '3'], { home });
   const path = join(home, 'lens.db');
-  const database = new Database(path);
+  const database = new DatabaseSync(path);
   const { rootpage } = database.prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'segments'`).get() as {
     rootpage: number;
   };
@@ -172,7 +172,7 @@ test('a database with damage in the middle is named when it is met, and set asid
 
 test('a database from a newer release is refused and left alone', async () => {
   const home = scratchFolder();
-  const database = new Database(join(home, 'lens.db'));
+  const database = new DatabaseSync(join(home, 'lens.db'));
   database.exec('PRAGMA user_version = 999');
   database.close();
   await expect(testCore({ home }).recorder.list(ALL)).rejects.toThrow(/written by a newer A2A Lens/);
