@@ -1,7 +1,8 @@
 import type { Placement } from '../../shared/auth/credential';
 import { headerFields, urlFields } from '../../shared/masking/credential-fields';
 import { fieldsAt, grpcPathsOf } from '../../shared/masking/protobuf-fields';
-import { headerValue, mergeHeaders, type Header, type WireRequest } from '../../shared/protocol/wire';
+import { headerNameProblem, headerValue, isHeaderName, mergeHeaders } from '../../shared/protocol/wire';
+import type { Header, WireRequest } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { asBuffer } from '../system/buffers';
 
@@ -28,7 +29,7 @@ function withQuery(request: WireRequest, { name, value }: Placement): WireReques
 }
 
 export function checkPlacement({ in: place, name, value }: Placement): void {
-  if (place === 'query' ? !name : !/^[\w!#$%&'*+.^`|~-]+$/.test(name)) {
+  if (place === 'query' ? !name : !isHeaderName(name)) {
     throw new UserError(name ? `“${name}” cannot be the name of a ${place}.` : 'The API key needs a name.', 'usage');
   }
   if (place !== 'query' && /[^\t -~]/.test(value)) {
@@ -78,6 +79,8 @@ function holdsMaskedPushSecret({ url, body }: WireRequest): boolean {
 /** What undici and grpc-js would refuse in words of their own, once the request is already recorded. */
 export function checkHeaders(headers: readonly Header[]): void {
   for (const [name, value] of headers) {
+    const problem = headerNameProblem([name, value]);
+    if (problem) throw new UserError(problem, 'usage');
     if (/[^\t -~\x80-\xff]/.test(value))
       throw new UserError(`The ${name} header holds a line break or a character that a header cannot carry.`, 'usage');
   }

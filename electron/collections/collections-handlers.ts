@@ -1,4 +1,4 @@
-import type { collectionsApi } from '../../shared/api/collections';
+import type { collectionsApi, MadeSecrets } from '../../shared/api/collections';
 import type { Handlers } from '../../shared/api/method';
 import { normalOrigin } from '../../shared/auth/origins';
 import { expectations, FORMAT } from '../../shared/collections/file-schemas';
@@ -36,9 +36,10 @@ export function handlers(core: Core): Handlers<typeof collectionsApi> {
   async function saving<Result>(
     where: { root: string; environment?: string },
     save: (saver: Saver, collection: Collection) => Promise<Result>,
-  ): Promise<Result & { secrets: string[] }> {
+  ): Promise<Result & MadeSecrets> {
     const saver = new Saver(await shelf.resolver(where));
-    return { ...(await changing(where.root, (collection) => save(saver, collection))), secrets: saver.secrets };
+    const result = await changing(where.root, (collection) => save(saver, collection));
+    return { ...result, secrets: saver.secrets, unset: saver.unset };
   }
 
   /** What the file of an open request says that a tab does not edit. */
@@ -118,6 +119,7 @@ export function handlers(core: Core): Handlers<typeof collectionsApi> {
         }),
       ];
     },
+    secretStorage: () => core.secrets.storage(),
     setSecret: ({ name, value, variable, ...where }) =>
       changing(where.root, async (collection) => {
         if (!isVariableName(name)) throw new UserError('A name has letters, digits, _, - and . only.', 'usage');

@@ -1,5 +1,5 @@
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
-import { leavingOut, withSecretsNamed } from '../../shared/collections/find-credentials';
+import { leavingOut, withCredentialsNamed } from '../../shared/collections/find-credentials';
 import { parentOf } from '../../shared/collections/paths';
 import { postmanCollection, postmanItem, type PostmanItem } from '../../shared/collections/postman/write-postman';
 import { inherit } from '../../shared/collections/request-file';
@@ -62,7 +62,7 @@ export async function exportPostman(resolver: Resolver): Promise<{ text: string;
         variables: Object.fromEntries(locals),
       };
       const note = (what: string): unknown => leftOut.push(`${name}: ${what}`);
-      siblings.push(postmanItem(withSecretsNamed(request, leavingOut(note)), endpoint, note));
+      siblings.push(postmanItem(withCredentialsNamed('request', request, leavingOut(note)), endpoint, note));
     } catch (error) {
       failure ??= error;
       leftOut.push(`${name}: ${core.secrets.maskText(messageOf(error))}`);

@@ -49,7 +49,7 @@ export class Resolver {
     this.secrets = new SecretStore(core, collection.root);
   }
 
-  /** Later sources win: collection, folders, environment, secrets, request, `--var`, captures. */
+  /** Later sources win: collection, folders, its secrets, environment, its secrets, request, `--var`, captures. */
   async scope(folder: string, own: Inherited = {}): Promise<Scope> {
     const { environment, variables: given, secretEnv } = this.setting;
     const chosen = environment === undefined ? {} : this.collection.environment(environment);
@@ -60,13 +60,16 @@ export class Resolver {
     this.collection
       .levels(folder)
       .forEach(({ variables = {} }, depth) => add(depth > 0 ? 'folder' : 'collection', Object.entries(variables)));
-    add(environment ?? '', Object.entries(chosen.variables ?? {}));
-    const general = (this.collection.settings().secrets ?? []).filter((name) => chosen.variables?.[name] === undefined);
     const named = new Map(secretEnv);
-    for (const name of [...general, ...(chosen.secrets ?? []), ...named.keys()]) {
-      const variable = named.get(name);
-      scope.set(name, variable ? this.secrets.read({ variable }) : await this.secrets.get(name, environment));
-    }
+    const addSecrets = async (names: string[]): Promise<void> => {
+      for (const name of names) {
+        const variable = named.get(name);
+        scope.set(name, variable ? this.secrets.read({ variable }) : await this.secrets.get(name, environment));
+      }
+    };
+    await addSecrets([...(this.collection.settings().secrets ?? []), ...named.keys()]);
+    add(environment ?? '', Object.entries(chosen.variables ?? {}));
+    await addSecrets(chosen.secrets ?? []);
     add('request', Object.entries(own.variables ?? {}));
     for (const [name, value] of Object.entries(given ?? {})) {
       const secret = scope.get(name)?.secret;

@@ -3,7 +3,8 @@ import type { CallRequest } from '../../shared/api/calls';
 import type { Item } from '../../shared/api/collections';
 import { parentOf, YAML_EXTENSION } from '../../shared/collections/paths';
 import { inherit } from '../../shared/collections/request-file';
-import { differencesIn, isFailure, tally, type Lane, type RequestResult } from '../../shared/collections/run-results';
+import { differencesIn, isFailure, STOPPED, tally, wasStopped } from '../../shared/collections/run-results';
+import type { Lane, RequestResult } from '../../shared/collections/run-results';
 import { mapStrings } from '../../shared/collections/variables';
 import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
 import { supports } from '../../shared/protocol/operations';
@@ -31,10 +32,11 @@ export interface RunOptions {
   onResult?(result: RequestResult, total: number): unknown;
 }
 
+type Subject = Pick<RequestResult, 'path' | 'name' | 'operation' | 'folders' | 'lane'>;
+
 /** Sends a collection's requests one after another, and makes their checks. */
 export class Run {
   readonly results: RequestResult[] = [];
-  stopped = false;
   private readonly exchanges = new Map<RequestResult, number>();
   private readonly cardsRead = new Set<string>();
   private readonly offers = new Map<string, Promise<Lane[]>>();
@@ -46,22 +48,31 @@ export class Run {
 
   async go(): Promise<void> {
     const { core, collection, setting } = this.resolver;
-    const { matrix, bail, signal, onStart, onResult } = this.options;
+    const { matrix, bail, onStart, onResult } = this.options;
     prepareCheckThread();
     const requests = await requestsAt(this.resolver, this.options.path);
     const lanes = matrix ? await this.lanesFor(requests) : [undefined];
     const total = requests.length * lanes.length;
+    const folders = new Map<string, string[]>([['', []]]);
+    const namesOf = (folder: string): string[] =>
+      folders.getOrInsertComputed(folder, () => [
+        ...namesOf(parentOf(folder)),
+        collection.entry(folder, 'folder').name,
+      ]);
+    let whyEnded: string | undefined;
     for (const lane of lanes) {
       // Each lane holds a conversation of its own.
       const resolver = lane ? new Resolver(core, collection, setting) : this.resolver;
-      for (const item of requests) {
-        if ((this.stopped ||= signal.aborted)) return;
-        onStart?.(item.name, total);
-        const result = await this.send(resolver, item, lane);
-        if ((this.stopped ||= signal.aborted)) return;
+      for (const { path, name, operation } of requests) {
+        const about = { path, name, operation, folders: namesOf(parentOf(path)), lane: lane && interfaceLabel(lane) };
+        if (!whyEnded) onStart?.(name, total);
+        const result: RequestResult = whyEnded
+          ? { ...about, checks: [], verdict: 'skipped', reason: { message: whyEnded } }
+          : await this.send(resolver, about, lane);
         this.results.push(result);
         await onResult?.(result, total);
-        if (bail && isFailure(result)) return;
+        if (wasStopped(result)) whyEnded = 'Not sent: the run was stopped.';
+        else if (bail && isFailure(result)) whyEnded = 'Not sent: the run ended at a failure.';
       }
     }
   }
@@ -97,19 +108,21 @@ export class Run {
       collection: collection.name,
       environment: setting.environment,
       ...tally(this.results),
-      stopped: this.stopped || undefined,
+      stopped: this.results.some(wasStopped) || undefined,
       requests,
       differences: this.options.matrix ? differencesIn(this.results) : undefined,
       findings: [...findings.values()],
     });
   }
 
-  private async send(resolver: Resolver, item: Item, lane: Lane | undefined): Promise<RequestResult> {
+  private async send(resolver: Resolver, subject: Subject, lane: Lane | undefined): Promise<RequestResult> {
     const { core, collection } = resolver;
-    const { path, name, operation } = item;
+    const { path, name } = subject;
     const { signal } = this.options;
-    const about = { path, name, operation, lane: lane && interfaceLabel(lane), checks: [] };
+    const about = { ...subject, checks: [] };
+    let recordingId: string | undefined;
     try {
+      signal.throwIfAborted();
       const own = collection.read('request', path);
       const skipped = lane && (await this.whySkipped(resolver, path, lane));
       if (skipped) return { ...about, verdict: 'skipped', reason: { message: skipped } };
@@ -120,7 +133,9 @@ export class Run {
       const cached = this.cardsRead.has(request.agent) || undefined;
       const call = await core.calls.start(request, { kind: 'run', title: name, signal, cached });
       this.cardsRead.add(request.agent);
+      recordingId = call.recordingId;
       await call.done;
+      signal.throwIfAborted();
       rules.mute = [...(rules.mute ?? []), ...(this.options.mute ?? [])];
       const { checks, captured, artifacts, outcome } = await judge(
         core,
@@ -135,7 +150,7 @@ export class Run {
         verdict: checks.every(({ passed }) => passed) ? 'passed' : 'failed',
         checks,
         artifacts,
-        recordingId: call.recordingId,
+        recordingId,
         state: outcome.task?.state,
         errorName: outcome.error?.name,
         findings: outcome.findings,
@@ -147,13 +162,19 @@ export class Run {
       this.exchanges.set(result, call.exchange);
       return result;
     } catch (error) {
-      const { code, details } = error instanceof UserError ? error : ({} as Partial<UserError>);
-      return {
-        ...about,
-        verdict: 'error',
-        reason: { message: core.secrets.maskText(messageOf(error)), code, details },
-      };
+      return { ...about, verdict: 'error', recordingId, reason: signal.aborted ? STOPPED : this.reasonFor(error) };
     }
+  }
+
+  private reasonFor(error: unknown): RequestResult['reason'] {
+    const { core } = this.resolver;
+    const { code, details } = error instanceof UserError ? error : ({} as Partial<UserError>);
+    // The window offers a button instead.
+    const advice =
+      details?.secret && !core.workspace
+        ? ` Give --secret-env ${details.secret}=VAR, or set it under Secrets in the window.`
+        : '';
+    return { message: core.secrets.maskText(messageOf(error)) + advice, code, details };
   }
 
   private async callFor(resolver: Resolver, path: string, lane?: Lane): Promise<CallRequest> {
@@ -183,7 +204,7 @@ export class Run {
   }
 
   /** Every binding and version in the cards of the requests' agents. */
-  private async lanesFor(requests: Item[]): Promise<Lane[]> {
+  private async lanesFor(requests: Item[]): Promise<(Lane | undefined)[]> {
     const { binding, version } = this.options.overrides ?? {};
     const lanes = new Map<string, Lane>();
     let failure: unknown;
@@ -196,6 +217,8 @@ export class Run {
       }
     }
     if (lanes.size > 0) return [...lanes.values()];
+    // A run that is stopped this early still reports on each request.
+    if (this.options.signal.aborted) return [undefined];
     throw failure ?? new UserError('The card lists no interface for a matrix run.');
   }
 

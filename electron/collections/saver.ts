@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { CallRequest } from '../../shared/api/calls';
 import type { OpenedRequest } from '../../shared/api/collections';
 import type { FileKind, Inherited, RequestFile } from '../../shared/collections/file-schemas';
-import { withCredentialsNamed } from '../../shared/collections/find-credentials';
+import { isLostCredential, withCredentialsNamed, withEmptyAuthLost } from '../../shared/collections/find-credentials';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { readYaml } from '../../shared/collections/read-yaml';
@@ -35,6 +35,8 @@ export function setKeys(collection: Collection, path: string, values: JsonObject
 export class Saver {
   /** The secrets that were made of typed credentials. */
   readonly secrets: string[] = [];
+  /** Those of them that have no value, because only a mask or nothing was typed. */
+  readonly unset: string[] = [];
   private readonly collection: Collection;
 
   constructor(private readonly resolver: Resolver) {
@@ -94,7 +96,8 @@ export class Saver {
     if (!isNew) this.refuseClash(path, base);
     try {
       const { json } = readYaml(text, path);
-      const own = kind === 'environment' ? {} : parseFile(kind, text, path);
+      // Unchecked, so that a fault elsewhere in the file does not let its credentials through.
+      const own = kind === 'environment' ? {} : (json as Inherited);
       const environment = kind === 'environment' ? stemOf(path) : undefined;
       const found = await this.findSecrets(environment ? '' : parentOf(path), json, own, environment);
       const declares = (kind === 'collection' || environment) && found.names.length > 0;
@@ -145,14 +148,20 @@ export class Saver {
   /** Moves literal credentials to the keychain. A name that holds another value is never reused. */
   private async findSecrets<File extends object>(
     folder: string,
-    file: File,
+    typed: File,
     own: Inherited,
     environment?: string,
   ): Promise<{ file: File; names: string[] }> {
-    const hints = new Map<string, string>();
+    const found = new Map<string, { value?: string; hint: string }>();
     const kind = environment ? 'environment' : 'request';
-    withCredentialsNamed(kind, file, (value, hint) => (hints.getOrInsert(value, hint), ''));
-    if (hints.size === 0) return { file, names: [] };
+    const file = environment ? typed : withEmptyAuthLost(typed);
+    // Masks look alike, whatever they stood for.
+    const keyOf = (value: string, hint: string): string => (isLostCredential(value) ? `${value}\n${hint}` : value);
+    withCredentialsNamed(kind, file, (value, hint) => {
+      found.getOrInsert(keyOf(value, hint), { value: isLostCredential(value) ? undefined : value, hint });
+      return '';
+    });
+    if (found.size === 0) return { file, names: [] };
     const { resolver, collection } = this;
     const scope = await resolver.scope(folder).catch(() => new Map<string, never>());
     const elsewhere = collection.environments().flatMap(({ problem, name }) => {
@@ -162,21 +171,23 @@ export class Saver {
     const forWhom = environment ? new Resolver(resolver.core, collection, { environment }) : resolver;
     const agent = await forWhom.addressOf(folder, own);
     const names = new Map<string, string>();
-    for (const [value, hint] of hints) {
+    for (const [key, { value, hint }] of found) {
       const stem = isVariableName(hint) ? hint : 'secret';
       let name = stem;
       const fits = (): boolean => {
         const taken = scope.get(name);
         if ([...names.values()].includes(name)) return false;
-        return taken?.secret ? taken.value === value || !!environment : !taken && !elsewhere.includes(name);
+        return value && taken?.secret ? taken.value === value || !!environment : !taken && !elsewhere.includes(name);
       };
       for (let copy = 2; !fits(); copy++) name = `${stem}${copy}`;
-      names.set(value, name);
-      if (environment || scope.get(name)?.value !== value)
+      names.set(key, name);
+      if (!value) this.unset.push(name);
+      else if (environment || scope.get(name)?.value !== value)
         await resolver.secrets.set(name, environment, { value }, agent);
     }
     this.secrets.push(...[...names.values()].filter((name) => !this.secrets.includes(name)));
-    return { file: withCredentialsNamed(kind, file, (value) => names.get(value)!), names: [...names.values()] };
+    const named = withCredentialsNamed(kind, file, (value, hint) => names.get(keyOf(value, hint))!);
+    return { file: named, names: [...names.values()] };
   }
 
   private declare(names: string[]): void {

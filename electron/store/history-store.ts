@@ -2,7 +2,7 @@ import type { HistoryQuery, Page } from '../../shared/api/recordings';
 import type { RecordingInfo, RecordingKind, RecordingSummary } from '../../shared/recording/views';
 import type { Queries } from './queries';
 
-const LISTED_KINDS: RecordingKind[] = ['call', 'tap', 'trace'];
+const LISTED_KINDS: RecordingKind[] = ['call', 'run', 'tap', 'trace'];
 /** Card fetches, sign-ins and look-ups are not history. This many of the latest stay, per agent and kind. */
 const KEPT_ASIDES = 50;
 

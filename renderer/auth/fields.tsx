@@ -23,9 +23,9 @@ function Box(props: ComponentProps<typeof VariableField>): ReactNode {
   return isFilledIn ? <VariableField {...props} /> : <PlainTextField {...props} />;
 }
 
-export function PlainField({ hint, value = '', ...rest }: TextProps): ReactNode {
+export function PlainField({ hint, error, value = '', ...rest }: TextProps & { error?: string }): ReactNode {
   return (
-    <Field label={rest.label} hint={hint}>
+    <Field label={rest.label} hint={hint} error={error}>
       <Box mono value={value} {...rest} />
     </Field>
   );

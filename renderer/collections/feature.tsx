@@ -1,5 +1,6 @@
 import { Download, FileCode, FolderOpen, FolderPlus, Play, Save, Search, Terminal } from 'lucide-react';
 import { lazy } from 'react';
+import { kindOfFile } from '../../shared/collections/paths';
 import { delegated } from '../app/commands';
 import { tabKind, type Feature } from '../app/feature';
 import { showSection } from '../app/layout-store';
@@ -16,19 +17,22 @@ import { importFile, openCurl, pasteCurl, pickAndImport } from './exchange-dialo
 import { FailedChecks } from './failed-checks';
 import { InheritedHeaders } from './inherited';
 import { newCollection, openFolder } from './item-actions';
-import type { RunData, SourceData } from './open-tabs';
+import { followNames, type RunData, type SourceData } from './open-tabs';
 import { prepareSaved } from './prepare-saved';
 import { openRun, stopRun } from './run-store';
 import { SaveButton } from './save-button';
 import { saveConversation } from './save-dialog';
 import { checksOf, isEdited, linkOf } from './saved-link';
 import { followFiles, inTurn } from './saved-tabs';
+import { MissingSecretAction } from './secrets-button';
 import { CollectionActions, CollectionSection } from './sidebar-section';
 import { judgeSentRequests } from './tab-verdicts';
 import { VariableField } from './variable-field';
 
 const RunTab = lazy(async () => ({ default: (await import('./run-tab')).RunTab }));
 const SourceTab = lazy(async () => ({ default: (await import('./source-tab')).SourceTab }));
+
+const FILE_TITLES = { collection: 'Settings', folder: 'Settings', environment: 'Environment', request: 'YAML' };
 
 extendComposer({
   sections: [
@@ -45,6 +49,7 @@ extendComposer({
   isUnsaved: (draft) => isEdited(draft) || linkOf(draft)?.lost !== undefined,
   titleOf: (draft) => linkOf(draft)?.name,
   HeaderNote: InheritedHeaders,
+  RefusalAction: MissingSecretAction,
   TextField: VariableField,
 });
 
@@ -58,6 +63,7 @@ function followCollections(): void {
       inTurn(async () => {
         waiting = false;
         await refreshCollections();
+        followNames();
         for (const { root } of useCollections.getState().views!) await followFiles(root);
       }),
     );
@@ -105,7 +111,7 @@ export const feature: Feature = {
       kind: 'collection-file',
       component: SourceTab,
       icon: FileCode,
-      title: ({ data }) => data.path.split('/').slice(-2).join('/'),
+      title: ({ data }) => `${data.name} · ${FILE_TITLES[kindOfFile(data.path)]}`,
       unsaved: ({ data }) => (data.textWithSecret ?? data.text) !== data.base,
     }),
   ],

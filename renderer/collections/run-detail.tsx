@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Difference, RequestResult } from '../../shared/collections/run-results';
+import { wasStopped, type Difference, type RequestResult } from '../../shared/collections/run-results';
 import { formatCount } from '../../shared/format';
 import { UserError } from '../../shared/user-error';
 import { askForOrigin } from '../auth/consent';
@@ -10,15 +10,31 @@ import { CheckResults } from './check-results';
 import styles from './checks.module.css';
 import { askToAllow } from './prepare-saved';
 import { VerdictMark } from './run-table';
+import { SecretsButton } from './secrets-button';
 
 interface RunDetailProps {
+  root: string;
+  environment?: string;
   result: RequestResult;
   differences: Difference[];
   openRequest(): unknown;
   runAgain(): unknown;
 }
 
-export function RunDetail({ result, differences, openRequest, runAgain }: RunDetailProps): ReactNode {
+function titleOfReason(result: RequestResult): string {
+  if (result.verdict === 'skipped') return 'Skipped';
+  if (wasStopped(result)) return 'Stopped';
+  return result.recordingId ? 'The checks could not be made' : 'Nothing was sent';
+}
+
+export function RunDetail({
+  root,
+  environment,
+  result,
+  differences,
+  openRequest,
+  runAgain,
+}: RunDetailProps): ReactNode {
   const { name, lane, verdict, reason, checks, recordingId, findings = [] } = result;
   const errors = findings.filter(({ level }) => level === 'error').length;
   async function allow(): Promise<void> {
@@ -49,12 +65,14 @@ export function RunDetail({ result, differences, openRequest, runAgain }: RunDet
       {reason && (
         <Notice
           tone={verdict === 'skipped' ? 'neutral' : 'danger'}
-          title={verdict === 'skipped' ? 'Skipped' : 'Nothing was sent'}
+          title={titleOfReason(result)}
           actions={
-            needsConsent && (
+            needsConsent ? (
               <Button size="small" onClick={() => attempt(allow)}>
                 Allow…
               </Button>
+            ) : (
+              reason.code === 'missing-secret' && <SecretsButton root={root} environment={environment} />
             )
           }
         >

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { RequestResult } from '../../shared/collections/run-results';
+import { describeTally, type RequestResult } from '../../shared/collections/run-results';
 import { messageOf } from '../../shared/user-error';
 import { updateTab } from '../app/tab-store';
 import { host } from '../host/host';
@@ -49,6 +49,7 @@ export async function startRun(tabId: string, { matrix = false, ...place }: RunD
   unsubscribe();
   run.running = false;
   show();
+  if (!run.problem) updateTab<RunData>(tabId, { last: { tally: describeTally(run.results), endedAt: Date.now() } });
 }
 
 export function stopRun(tabId: string): void {

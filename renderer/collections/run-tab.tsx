@@ -1,6 +1,6 @@
 import { ChevronDown, CircleAlert, Play, Square } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { describeTally, differencesIn, isFailure, tally } from '../../shared/collections/run-results';
+import { describeTally, differencesIn, isFailure, tally, wasStopped } from '../../shared/collections/run-results';
 import { formatCount } from '../../shared/format';
 import { shellCommand } from '../../shared/snippets/template';
 import { useCommand } from '../app/commands';
@@ -61,21 +61,27 @@ export function RunTab({ tab: { id, data } }: { tab: Tab<RunData> }): ReactNode 
         <Progress label="Requests run" value={run.total ? run.results.length : undefined} max={run.total} />
       )}
       {!run ? (
-        <EmptyState icon={Play} title="Not run yet">
-          Run sends each request in order and makes its checks.
-        </EmptyState>
+        <EarlierRun last={data.last} />
       ) : run.problem ? (
         <EmptyState icon={CircleAlert} tone="danger" title="The run could not start">
           {run.problem}
         </EmptyState>
       ) : run.results.length > 0 ? (
         <Results key={run.runId} root={data.root} run={run} runAgain={() => startRun(id, data)} />
-      ) : run.running ? (
-        <Loading label="Running" />
       ) : (
-        <EmptyState icon={Square} title="Stopped before the first request ended" />
+        <Loading label="Running" />
       )}
     </section>
+  );
+}
+
+function EarlierRun({ last }: Pick<RunData, 'last'>): ReactNode {
+  return (
+    <EmptyState icon={Play} title={last ? `Last run: ${last.tally}` : 'Not run yet'}>
+      {last
+        ? `It ended on ${new Date(last.endedAt).toLocaleString()}, and its calls are in History. Run it again to see each check.`
+        : 'Run sends each request in order and makes its checks.'}
+    </EmptyState>
   );
 }
 
@@ -100,14 +106,11 @@ function suggestedVariable(name: string): string {
 
 function Summary({ run: { results, running, current, total } }: { run: RunState }): ReactNode {
   const { failed } = tally(results);
-  const unfinished = results.length < total;
   return (
     <>
-      <Badge tone={failed > 0 ? 'danger' : running || unfinished ? 'neutral' : 'success'}>
-        {describeTally(results)}
-      </Badge>{' '}
+      <Badge tone={failed > 0 ? 'danger' : running ? 'neutral' : 'success'}>{describeTally(results)}</Badge>{' '}
       <span className="muted">
-        {unfinished && `${running ? 'of' : 'then stopped, of'} ${formatCount(total)}`}
+        {results.some(wasStopped) ? 'stopped' : results.length < total && `of ${formatCount(total)}`}
         {running && current && <UntrustedText text={` · ${current}`} />}
       </span>
     </>
@@ -137,6 +140,8 @@ function Results({ root, run, runAgain }: { root: string; run: RunState; runAgai
         onSelect={(at, lane) => setPicked({ row: at, lane })}
       />
       <RunDetail
+        root={root}
+        environment={run.environment}
         result={result}
         differences={differences.get(result.path) ?? []}
         runAgain={runAgain}

@@ -1,6 +1,5 @@
 import { Check, Minus, X } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
-import { parentOf } from '../../shared/collections/paths';
 import type { Difference, RequestResult } from '../../shared/collections/run-results';
 import { formatDuration } from '../../shared/format';
 import { Badge, classes, StateBadge, UntrustedText, VirtualList } from '../ui';
@@ -37,7 +36,7 @@ export function RunTable({ rows, differences, selected, shown, follow, onSelect 
   }
   function renderRow(index: number): ReactNode {
     const first = rows[index]![0]!;
-    const { path, name, operation, state, errorName, milliseconds } = first;
+    const { path, name, folders, operation, state, errorName, milliseconds } = first;
     return (
       <div className={styles.runRow}>
         {lanes.length === 0 && <VerdictMark result={first} />}
@@ -45,7 +44,7 @@ export function RunTable({ rows, differences, selected, shown, follow, onSelect 
         <span className="grow truncate">
           <UntrustedText text={name} />{' '}
           <span className={classes('muted', styles.folderName)}>
-            <UntrustedText text={parentOf(path)} />
+            <UntrustedText text={folders.join(' / ')} />
           </span>
         </span>
         {differences.has(path) && <Badge tone="warning">differs</Badge>}

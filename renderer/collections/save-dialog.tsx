@@ -72,9 +72,9 @@ export function saveConversation(recordingId: string, name: string): Promise<voi
     title: 'Save the conversation as a folder of requests',
     name: name.slice(0, 60),
     async save(folder, chosen) {
-      const { path, secrets } = await engine.addConversation({ ...scoped(folder), name: chosen, recordingId });
+      const { path, ...made } = await engine.addConversation({ ...scoped(folder), name: chosen, recordingId });
       reveal({ root: folder.root, path });
-      announceSecrets(secrets);
+      announceSecrets(made, scoped(folder));
     },
   });
 }

@@ -1,3 +1,4 @@
+import type { MadeSecrets } from '../../shared/api/collections';
 import { isWithin } from '../../shared/collections/paths';
 import { messageOf, UserError } from '../../shared/user-error';
 import { activateTab, tabsOfKind, updateTab, type Tab } from '../app/tab-store';
@@ -9,6 +10,7 @@ import { requestData, requestTabs, type RequestData } from '../composer/request-
 import { toast } from '../ui';
 import { engine, reveal, scoped, type Place } from './collection-store';
 import { checksOf, draftFor, fingerprintOf, isEdited, linkOf, ownCall, withLink, type SavedLink } from './saved-link';
+import { showSecrets } from './secrets-dialog';
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -80,7 +82,7 @@ async function editedIn(draft: Draft): Promise<{ call: Draft; checks: string }> 
 }
 
 /** Shows what was written, unless the user has typed on meanwhile. */
-async function adopt(tabId: string, saved: Draft, place: Place, secrets: string[]): Promise<void> {
+async function adopt(tabId: string, saved: Draft, place: Place, made: MadeSecrets): Promise<void> {
   const fresh = draftFor(place, await engine.read(scoped(place)));
   changeDraft(tabId, (draft) =>
     fingerprintOf(draft) === fingerprintOf(saved)
@@ -88,12 +90,17 @@ async function adopt(tabId: string, saved: Draft, place: Place, secrets: string[
       : withLink(draft, linkOf(fresh)),
   );
   updateTab<RequestData>(tabId, ({ agent }) => ({ agent: agent === saved.agent ? fresh.agent : agent }));
-  announceSecrets(secrets);
+  announceSecrets(made, scoped(place));
 }
 
-export function announceSecrets(names: string[]): void {
-  if (names.length === 0) return;
-  toast(`Credentials stay out of files. Saved by name only: ${names.map((name) => `{{${name}}}`).join(', ')}.`);
+export function announceSecrets({ secrets, unset }: MadeSecrets, where: ReturnType<typeof scoped>): void {
+  const listed = (names: string[]): string => names.map((name) => `{{${name}}}`).join(', ');
+  const kept = secrets.filter((name) => !unset.includes(name));
+  if (kept.length > 0) toast(`Credentials stay out of files. Saved by name only: ${listed(kept)}.`);
+  if (unset.length === 0) return;
+  toast(`Saved, but with no value for ${listed(unset)}.`, {
+    action: { label: 'Secrets…', run: () => showSecrets({ ...where, path: '' }) },
+  });
 }
 
 export function saveTab(tabId: string): Promise<void> {
@@ -101,8 +108,8 @@ export function saveTab(tabId: string): Promise<void> {
     const { draft } = requestData(tabId)!;
     const link = linkOf(draft)!;
     try {
-      const { secrets } = await engine.save({ ...scoped(link), ...(await editedIn(draft)), text: link.text });
-      await adopt(tabId, draft, link, secrets);
+      const made = await engine.save({ ...scoped(link), ...(await editedIn(draft)), text: link.text });
+      await adopt(tabId, draft, link, made);
     } catch (error) {
       if (!(error instanceof UserError) || error.code !== 'clash') throw error;
       await followFiles(link.root);
@@ -115,13 +122,13 @@ export function saveTabAs(tabId: string, folder: Place, name: string): Promise<v
   return inTurn(async () => {
     const { draft } = requestData(tabId)!;
     const { call, checks } = await editedIn(draft);
-    const { path, secrets } = await engine.add({
+    const { path, ...made } = await engine.add({
       ...scoped(folder),
       name,
       checks,
       call: { ...call, agent: draft.agent },
     });
-    await adopt(tabId, draft, { root: folder.root, path }, secrets);
+    await adopt(tabId, draft, { root: folder.root, path }, made);
     reveal(folder);
   });
 }
@@ -135,8 +142,8 @@ export function keepBoth(tabId: string): Promise<void> {
     const edit = await editedIn(draft);
     const path = await engine.rename({ root, path: await engine.duplicate(link), name: `${link.name} (my edit)` });
     const copy = scoped({ root, path });
-    const { secrets } = await engine.save({ ...copy, ...edit, text: (await engine.read(copy)).text });
-    await adopt(tabId, draft, copy, secrets);
+    const made = await engine.save({ ...copy, ...edit, text: (await engine.read(copy)).text });
+    await adopt(tabId, draft, copy, made);
   });
 }
 

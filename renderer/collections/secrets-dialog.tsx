@@ -6,10 +6,7 @@ import styles from './settings.module.css';
 
 type Where = ReturnType<typeof scoped>;
 
-const SOURCES = [
-  { value: 'value', label: 'In the keychain' },
-  { value: 'variable', label: 'Environment variable' },
-] as const;
+const STORAGES = { keychain: 'In the keychain', memory: 'In memory, until exit' };
 
 const BOXES = { value: 'Its value', variable: 'The variable’s name' };
 
@@ -19,10 +16,12 @@ interface RowProps {
   typed?: SecretSource;
   /** What an emptied box means. */
   removal?: string;
+  note?: string;
+  storage?: keyof typeof STORAGES;
   onChange(source: SecretSource | undefined): void;
 }
 
-function SecretRow({ label, saved, typed, removal, onChange }: RowProps): ReactNode {
+function SecretRow({ label, saved, typed, removal, note, storage, onChange }: RowProps): ReactNode {
   const { value, variable } = typed ?? { variable: saved?.variable };
   const from = variable === undefined ? 'value' : 'variable';
   const state = saved?.set ? (typed ? removal : 'Set') : 'No value yet';
@@ -42,30 +41,46 @@ function SecretRow({ label, saved, typed, removal, onChange }: RowProps): ReactN
       <Select
         label={`Source of ${label}`}
         value={from}
-        options={SOURCES}
+        options={[
+          { value: 'value', label: storage ? STORAGES[storage] : 'A value' },
+          { value: 'variable', label: 'Environment variable' },
+        ]}
         onChange={(to) => onChange(to === savedFrom ? undefined : { [to]: '' })}
       />
       {isUnset && <p className={styles.unset}>{variable} was not set when A2A Lens started.</p>}
+      {note && <p className={styles.note}>{note}</p>}
     </div>
   );
 }
 
+/** Those of the collection that the environment replaces come last. Their values hold where it is not chosen. */
+async function secretsAt(where: Where): Promise<(VariableView & { replaced?: boolean })[]> {
+  const [here, general] = await Promise.all([
+    engine.variables(where),
+    engine.variables({ ...where, environment: undefined }),
+  ]);
+  const inUse = here.filter(({ secret }) => secret);
+  const others = general.filter(({ name, secret }) => secret && !inUse.some((used) => used.name === name));
+  return [...inUse, ...others.map((secret) => ({ ...secret, replaced: true }))];
+}
+
 function SecretsDialog({ where, onClose }: { where: Where; onClose(): void }): ReactNode {
-  const { data = [], error } = usePull(where, () => engine.variables(where));
+  const { data: secrets = [], error } = usePull(where, () => secretsAt(where));
+  const { data: storage } = usePull('storage', () => engine.secretStorage());
   const [typed, setTyped] = useState(new Map<string, SecretSource | undefined>());
   const [added, setAdded] = useState<{ name: string; source?: SecretSource }>({ name: '' });
-  const secrets = data.filter(({ secret }) => secret);
 
   async function save(): Promise<void> {
-    const edits = secrets.flatMap(({ name, variable }) => {
+    const edits = secrets.flatMap(({ name, variable, replaced }) => {
       const source = typed.get(name);
       // Choosing the other source and typing nothing removes nothing.
       const isEdit = source && (source.value || source.variable || 'variable' in source === (variable !== undefined));
-      return isEdit ? [{ name, ...source }] : [];
+      return isEdit ? [{ name, replaced, ...source }] : [];
     });
-    if (added.name.trim()) edits.push({ name: added.name.trim(), ...added.source });
-    for (const { name, value, variable } of edits) {
-      await engine.setSecret({ ...where, name, value, variable: variable?.trim() });
+    if (added.name.trim()) edits.push({ name: added.name.trim(), replaced: false, ...added.source });
+    for (const { name, value, variable, replaced } of edits) {
+      const environment = replaced ? undefined : where.environment;
+      await engine.setSecret({ ...where, environment, name, value, variable: variable?.trim() });
     }
   }
   return (
@@ -86,7 +101,13 @@ function SecretsDialog({ where, onClose }: { where: Where; onClose(): void }): R
           key={saved.name}
           label={saved.name}
           saved={saved}
-          removal={where.environment ? 'Will be the collection’s, if it has one' : 'Will be removed'}
+          storage={storage}
+          note={
+            saved.replaced
+              ? `The collection’s. It is not used with ${where.environment}, which sets its own ${saved.name}.`
+              : undefined
+          }
+          removal={where.environment && !saved.replaced ? 'Will be the collection’s, if it has one' : 'Will be removed'}
           typed={typed.get(saved.name)}
           onChange={(source) => setTyped(new Map(typed).set(saved.name, source))}
         />
@@ -100,7 +121,12 @@ function SecretsDialog({ where, onClose }: { where: Where; onClose(): void }): R
         />
       </Field>
       {added.name.trim() && (
-        <SecretRow label="Its value" typed={added.source} onChange={(source) => setAdded({ ...added, source })} />
+        <SecretRow
+          label="Its value"
+          storage={storage}
+          typed={added.source}
+          onChange={(source) => setAdded({ ...added, source })}
+        />
       )}
     </FormDialog>
   );

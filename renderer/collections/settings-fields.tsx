@@ -2,7 +2,7 @@ import { KeyRound } from 'lucide-react';
 import { use, type ReactNode } from 'react';
 import type { AuthConfig } from '../../shared/auth/auth-config';
 import type { FileKind } from '../../shared/collections/file-schemas';
-import { variablesProblem, type SettingsForm } from '../../shared/collections/settings-form';
+import { timeoutProblem, variablesProblem, type SettingsForm } from '../../shared/collections/settings-form';
 import { BINDING_LABELS, BINDINGS, VERSIONS } from '../../shared/protocol/wire';
 import { AUTH_LABELS, BLANK_AUTH, ClientFields, FixedFields, PlainField } from '../auth/fields';
 import { HeaderRows } from '../composer/fields/header-rows';
@@ -91,6 +91,7 @@ function AgentFields({ kind, form, onChange }: SettingsProps): ReactNode {
           label="Timeout in seconds"
           placeholder={kind === 'folder' ? unset.label : '120 in a run'}
           value={form.timeout}
+          error={timeoutProblem(form.timeout)}
           onChange={(timeout) => onChange({ timeout })}
         />
       </div>

@@ -1,4 +1,6 @@
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { isLostCredential } from '../../shared/collections/find-credentials';
+import { credentialsIn } from '../../shared/collections/mask-source';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { describeProblem } from '../../shared/collections/problem';
@@ -40,6 +42,7 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
   const theirs = disk.data?.text;
   const changed = theirs !== undefined && theirs !== base;
   const clash = changed && text !== base && text !== theirs;
+  const holdsMask = useMemo(() => credentialsIn(text, path).some(isLostCredential), [text, path]);
   const setText = (edited: string, more?: Partial<SourceData>): void =>
     updateTab<SourceData>(id, (latest) => ({ ...withEditedText(latest, edited), ...more }));
   const { form, change, assertFinished } = useSettingsForm(path, text, setText);
@@ -58,7 +61,7 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
       base: saved.text,
       ...(editedText(latest) === text && { text: saved.text, textWithSecret: undefined }),
     }));
-    announceSecrets(saved.secrets);
+    announceSecrets(saved, scope);
   }
   useCommand('request.save', save);
 
@@ -116,6 +119,11 @@ export function SourceTab({ tab: { id, data } }: { tab: Tab<SourceData> }): Reac
         {clash && (
           <Notice tone="warning" title="The file changed on disk while you edited it" actions={choices}>
             Lines with − are only in the file, and lines with + only in your edit.
+          </Notice>
+        )}
+        {holdsMask && (
+          <Notice tone="warning" title="Enter the credential again">
+            Only its mask was kept. If you save now, it becomes a secret without a value.
           </Notice>
         )}
         {(problem || disk.error) && <Notice tone="danger">{problem ? describeProblem(problem) : disk.error}</Notice>}

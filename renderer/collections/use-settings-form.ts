@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile } from '../../shared/collections/paths';
-import { formOf, variablesProblem, withForm, type SettingsForm } from '../../shared/collections/settings-form';
+import { formOf, formProblem, withForm, type SettingsForm } from '../../shared/collections/settings-form';
 import { UserError } from '../../shared/user-error';
 
 interface Editing {
@@ -27,7 +27,7 @@ export function useSettingsForm(path: string, text: string, setText: (text: stri
     },
     assertFinished() {
       if (!current) return;
-      const problem = variablesProblem(current.form.variables);
+      const problem = formProblem(current.form);
       if (problem) throw new UserError(problem);
       parseFile(kindOfFile(path), text, path);
     },

@@ -36,6 +36,7 @@ export interface TextFieldProps {
   multiline?: boolean;
   className?: string;
   mono?: boolean;
+  'aria-invalid'?: boolean;
   ref?: Ref<HTMLInputElement & HTMLTextAreaElement>;
 }
 
@@ -53,6 +54,8 @@ export interface ComposerExtension {
   titleOf?(draft: Draft): string | undefined;
   /** Shown below the request's own headers. */
   HeaderNote?: ComponentType<Composer>;
+  /** Shown in the notice that nothing was sent, to offer the next step. `code` is that of the UserError. */
+  RefusalAction?: ComponentType<Composer & { code?: string }>;
   /** Replaces every text field of the composer, to highlight and complete variables. It may call `useComposer`. */
   TextField?: ComponentType<TextFieldProps>;
 }

@@ -25,7 +25,7 @@ export function requestData(tabId: string): RequestData | undefined {
 interface Activity {
   /** Until the engine has taken or refused the call. Aborting it gives the call up. */
   starting?: AbortController;
-  refusal?: string;
+  refusal?: { message: string; code?: string };
   /** The Message box takes the focus when it is next shown. */
   wantsFocus?: boolean;
 }

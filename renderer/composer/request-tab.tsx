@@ -5,7 +5,7 @@ import { updateTab, type Tab } from '../app/tab-store';
 import { RecordingPane } from '../recording/recording-pane';
 import { useOverview } from '../recording/use-overview';
 import { IconButton, Notice, Split } from '../ui';
-import type { Composer } from './composer-extensions';
+import { composerExtensions, type Composer } from './composer-extensions';
 import { ComposerPane } from './composer-pane';
 import styles from './composer.module.css';
 import { isAnswering, shownDraft, withShownDraft } from './draft/answer';
@@ -31,7 +31,14 @@ export function RequestTab({ tab }: { tab: Tab<RequestData> }): ReactNode {
   const refusal = useActivity((all) => all[id]?.refusal);
   const endpoint = endpointOf(composer);
   const warning = endpoint && endpointWarning(endpoint, composer.agent?.cardUrl);
-  const dismiss = <IconButton icon={X} label="Dismiss" onClick={() => setActivity(id, { refusal: undefined })} />;
+  const refusalActions = (
+    <>
+      {composerExtensions.map(
+        ({ RefusalAction }, index) => RefusalAction && <RefusalAction key={index} {...composer} code={refusal?.code} />,
+      )}
+      <IconButton icon={X} label="Dismiss" onClick={() => setActivity(id, { refusal: undefined })} />
+    </>
+  );
 
   return (
     <ComposerContext value={composer}>
@@ -40,8 +47,8 @@ export function RequestTab({ tab }: { tab: Tab<RequestData> }): ReactNode {
         {(refusal || warning) && (
           <div className={styles.notices}>
             {refusal && (
-              <Notice tone="danger" title="Nothing was sent" actions={dismiss}>
-                {refusal}
+              <Notice tone="danger" title="Nothing was sent" actions={refusalActions}>
+                {refusal.message}
               </Notice>
             )}
             {warning && <Notice tone="warning">{warning.message}</Notice>}

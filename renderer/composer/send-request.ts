@@ -1,6 +1,6 @@
 import type { CallRequest } from '../../shared/api/calls';
 import { sendsMessage } from '../../shared/protocol/wire';
-import { messageOf } from '../../shared/user-error';
+import { messageOf, UserError } from '../../shared/user-error';
 import { updateTab } from '../app/tab-store';
 import { host } from '../host/host';
 import { attempt } from '../ui';
@@ -40,7 +40,8 @@ export async function startInTab(
       }),
     }));
   } catch (error) {
-    if (!starting.signal.aborted) setActivity(tabId, { refusal: messageOf(error) });
+    const code = error instanceof UserError ? error.code : undefined;
+    if (!starting.signal.aborted) setActivity(tabId, { refusal: { message: messageOf(error), code } });
   } finally {
     setActivity(tabId, { starting: undefined });
   }

@@ -137,6 +137,7 @@ function HistoryLine({ recording, now }: { recording: RecordingSummary; now: num
             <span className={styles.errors}>{formatCount(recording.errors, 'error')}</span> ·{' '}
           </>
         )}
+        {recording.kind === 'run' && 'in a run · '}
         {recording.kind === 'tap' && 'tapped · '}
         {recording.kind === 'trace' && 'from a file · '}
         <UntrustedText text={recording.agentName} />

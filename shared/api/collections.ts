@@ -57,6 +57,12 @@ export interface SecretSource {
   variable?: string;
 }
 
+/** The secrets that a save made of typed credentials. `unset` are those for which it had only a mask, or nothing. */
+export interface MadeSecrets {
+  secrets: string[];
+  unset: string[];
+}
+
 /** `from` is the file that sets it. */
 export interface InheritedView {
   auth?: { type: AuthConfig['type']; from: string };
@@ -86,23 +92,17 @@ export const collectionsApi = {
   close: method(collection).returns(),
 
   read: method(scoped).returns<OpenedRequest>(),
-  /** Rejects with the code `clash` if the file is no longer `text`. `secrets` are those made of typed credentials. */
-  save: method(scoped.extend({ ...edited, text: z.string() })).returns<{ secrets: string[] }>(),
+  /** Rejects with the code `clash` if the file is no longer `text`. */
+  save: method(scoped.extend({ ...edited, text: z.string() })).returns<MadeSecrets>(),
   /** Adds a request to the folder at `path`. */
-  add: method(scoped.extend({ ...edited, name })).returns<{ path: string; secrets: string[] }>(),
+  add: method(scoped.extend({ ...edited, name })).returns<MadeSecrets & { path: string }>(),
   /** Adds a folder with every request of a recording's conversation, with their ids chained. */
-  addConversation: method(scoped.extend({ name, recordingId: z.string() })).returns<{
-    path: string;
-    secrets: string[];
-  }>(),
+  addConversation: method(scoped.extend({ name, recordingId: z.string() })).returns<MadeSecrets & { path: string }>(),
   addFolder: method(item.extend({ name })).returns<string>(),
   addEnvironment: method(collection.extend({ name })).returns<string>(),
   /** The YAML of a request or environment, or of the settings of a folder or (at '') the collection. */
   readSource: method(item).returns<{ path: string; text: string }>(),
-  saveSource: method(scoped.extend({ text: z.string(), base: z.string() })).returns<{
-    text: string;
-    secrets: string[];
-  }>(),
+  saveSource: method(scoped.extend({ text: z.string(), base: z.string() })).returns<MadeSecrets & { text: string }>(),
   /** Each gives the new path. */
   rename: method(item.extend({ name })).returns<string>(),
   duplicate: method(item).returns<string>(),
@@ -113,6 +113,8 @@ export const collectionsApi = {
 
   inherited: method(item).returns<InheritedView>(),
   variables: method(scoped).returns<VariableView[]>(),
+  /** Where a secret's value would be kept. Asking opens the keychain. */
+  secretStorage: method(z.void()).returns<'keychain' | 'memory'>(),
   /** With neither a value nor a variable, it is deleted. */
   setSecret: method(scoped.extend({ name, value: z.string().optional(), variable: z.string().optional() })).returns(),
   /** Answers a refusal with the code `collection-consent`. */

@@ -26,7 +26,7 @@ const historyQuery = z.object({
   agent: z.string().optional(),
   /** `error` finds calls that ended in an error. */
   state: z.enum([...STATES, 'error']).optional(),
-  /** By default: call, tap and trace. */
+  /** By default: call, run, tap and trace. */
   kinds: z.array(z.enum(RECORDING_KINDS)).optional(),
   ...page,
 });

@@ -1,11 +1,18 @@
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from '../json/json';
 import { headerFields, isCredentialName, urlFields } from '../masking/credential-fields';
 import type { SecretField } from '../masking/mask-report';
+import { MASK } from '../masking/spellings';
 import type { FileKind } from './file-schemas';
 import { isVariableName, mapStrings, variablesIn } from './variables';
 
 /** Stores a credential and gives the name of its secret. `hint` says where it stood. */
 export type NameSecret = (value: string, hint: string) => string;
+
+/** Gives the text to write in a credential's place. */
+type Replace = (value: string, hint: string) => string;
+
+/** Stands for a credential whose value is not known. */
+export const LOST_CREDENTIAL = MASK.repeat(8);
 
 const AUTH_SECRET = /^(token|password|value|clientSecret)$/;
 /** Narrower than the names of credentials, which take in `tokenLimit: 4096`. */
@@ -25,10 +32,13 @@ function withDigitsAsText(members: Json | undefined, isSecret: (key: string) => 
   );
 }
 
-/** A copy of a collection, folder or request file in which each literal credential is a `{{secret}}`. */
-export function withSecretsNamed<File extends object>(file: File, nameSecret: NameSecret): File {
+export function isLostCredential(value: string): boolean {
+  return value.replaceAll(MASK, '') === '';
+}
+
+function replaceInSettings<File extends object>(file: File, replace: Replace): File {
   const named = (value: string, hint: string): string =>
-    value.trim() === '' || variablesIn(value).length > 0 ? value : `{{${nameSecret(value, hint)}}}`;
+    value.trim() === '' || variablesIn(value).length > 0 ? value : replace(value, hint);
   const inFields = (text: string, fields: SecretField[], hint: string): string =>
     fields.reduceRight((rest, { start, end, value }) => {
       const replacement = named(value, hint);
@@ -73,11 +83,24 @@ export function withSecretsNamed<File extends object>(file: File, nameSecret: Na
   return { ...file, ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)) };
 }
 
-/** The same for any kind of file. An environment's variables may stand at its top level. */
-export function withCredentialsNamed<File extends object>(kind: FileKind, file: File, nameSecret: NameSecret): File {
-  if (kind !== 'environment') return withSecretsNamed(file, nameSecret);
+/** A copy of a file with each literal credential replaced. An environment's variables may stand at its top level. */
+export function replaceCredentials<File extends object>(kind: FileKind, file: File, replace: Replace): File {
+  if (kind !== 'environment') return replaceInSettings(file, replace);
   const { secrets, ...variables } = file as JsonObject;
-  return { ...file, ...withSecretsNamed({ variables }, nameSecret).variables, secrets };
+  return { ...file, ...replaceInSettings({ variables }, replace).variables, secrets };
+}
+
+/** A copy of a file in which each literal credential is a `{{secret}}`. */
+export function withCredentialsNamed<File extends object>(kind: FileKind, file: File, nameSecret: NameSecret): File {
+  return replaceCredentials(kind, file, (value, hint) => `{{${nameSecret(value, hint)}}}`);
+}
+
+/** A token or key that was left empty is one that is still to come. An empty password can be meant. */
+export function withEmptyAuthLost<File extends object>(file: File): File {
+  const { auth } = file as JsonObject;
+  if (!isJsonObject(auth) || (auth.type !== 'bearer' && auth.type !== 'apiKey')) return file;
+  const key = auth.type === 'bearer' ? 'token' : 'value';
+  return String(auth[key]).trim() === '' ? { ...file, auth: { ...auth, [key]: LOST_CREDENTIAL } } : file;
 }
 
 /** For an export, which can hold no value: a variable in its place, and a line that says so. */

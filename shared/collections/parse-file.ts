@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../json/json';
+import { headerNameProblem } from '../protocol/wire';
 import { isTypo } from '../spelling';
 import { expectations, FILE_SCHEMAS, FORMAT, type FileKind, type FileOf } from './file-schemas';
 import { readYaml, type Path, type Yaml } from './read-yaml';
@@ -17,6 +18,7 @@ export function parseFile<Kind extends FileKind>(kind: Kind, text: string, file:
   const yaml = readYaml(text, file);
   const json = withoutBlanks(yaml.json);
   if (kind !== 'environment') checkKeys(kind, yaml);
+  if (kind !== 'environment') checkHeaderNames(yaml);
   if (kind === 'request') checkIndentation(json.params, ['params'], yaml);
   if (isJsonObject(json.expect)) json.expect = withoutBlanks(json.expect);
   if (kind === 'request' && isJsonObject(json.params) && json.params.message) json.operation ??= 'SendMessage';
@@ -51,6 +53,13 @@ function checkKeys(kind: FileKind, { json, errorAt }: Yaml): void {
     if (known.includes(key) || (key === 'version' && kind === 'collection')) continue;
     const meant = OTHER_NAMES.get(key) ?? known.find((name) => key.toLowerCase() === name || isTypo(key, name));
     if (meant && !(meant in json)) throw errorAt([key], `“${key}” is not a key here. Write ${meant}.`);
+  }
+}
+
+function checkHeaderNames({ json: { headers }, errorAt }: Yaml): void {
+  for (const name of isJsonObject(headers) ? Object.keys(headers) : []) {
+    const problem = headerNameProblem([name, '']);
+    if (problem) throw errorAt(['headers', name], problem);
   }
 }
 

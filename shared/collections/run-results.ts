@@ -20,12 +20,14 @@ export type Lane = Pick<Endpoint, 'binding' | 'version'>;
 export interface RequestResult {
   path: string;
   name: string;
+  /** The names of the folders that it is in, from the top. */
+  folders: string[];
   operation?: Operation;
   /** Such as `gRPC 1.0`. Only in a matrix run. */
   lane?: string;
-  /** `error`: nothing was sent. */
+  /** `error`: it could not be sent, or its checks could not be made. */
   verdict: 'passed' | 'failed' | 'error' | 'skipped';
-  /** Why nothing was sent, with the code and details of the UserError. */
+  /** Why it is an error or was skipped, with the code and details of the UserError. */
   reason?: { message: string; code?: string; details?: Record<string, string> };
   checks: CheckResult[];
   recordingId?: string;
@@ -57,13 +59,20 @@ const ASPECTS: Record<string, (result: RequestResult) => string | undefined> = {
     [...new Set(findings.filter(({ level }) => level !== 'info').map(({ rule }) => rule))].sort().join(', '),
 };
 
+/** The request at which a run is stopped is an error, so that no report of half a run is green. */
+export const STOPPED = { message: 'The run was stopped before this request ended.', code: 'stopped' };
+
+export function wasStopped({ reason }: RequestResult): boolean {
+  return reason?.code === STOPPED.code;
+}
+
 export function isFailure({ verdict }: RequestResult): boolean {
   return verdict === 'failed' || verdict === 'error';
 }
 
 /** Where the lanes of a matrix run disagree. Ids, times and wording differ by nature, and are not compared. */
 export function differencesIn(results: readonly RequestResult[]): Difference[] {
-  const ran = results.filter(({ lane, verdict }) => lane && verdict !== 'skipped');
+  const ran = results.filter((result) => result.lane && result.verdict !== 'skipped' && !wasStopped(result));
   return [...Map.groupBy(ran, ({ path }) => path)].flatMap(([path, same]) =>
     Object.entries(ASPECTS).flatMap(([aspect, read]) => {
       const values = [...Map.groupBy(same, (result) => read(result) || 'none')].map(([value, group]) => ({
@@ -89,8 +98,8 @@ export function describeTally(results: readonly RequestResult[]): string {
 }
 
 export function junitReport(name: string, results: readonly RequestResult[]): string {
-  const suites = Map.groupBy(results, ({ path, lane }) =>
-    [[name, ...path.split('/').slice(0, -1)].join(' / '), lane].filter(Boolean).join(' · '),
+  const suites = Map.groupBy(results, ({ folders, lane }) =>
+    [[name, ...folders].join(' / '), lane].filter(Boolean).join(' · '),
   );
   return junitXml(
     name,

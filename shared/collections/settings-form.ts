@@ -1,6 +1,6 @@
 import type { AuthConfig } from '../auth/auth-config';
 import type { Json, JsonObject } from '../json/json';
-import type { Binding, Header, Version } from '../protocol/wire';
+import { headerNameProblem, type Binding, type Header, type Version } from '../protocol/wire';
 import type { Inherited } from './file-schemas';
 import { parseFile } from './parse-file';
 import { kindOfFile } from './paths';
@@ -46,6 +46,17 @@ export function withForm(text: string, path: string, form: SettingsForm): string
   const keysOf = (one: SettingsForm): object =>
     kindOfFile(path) === 'environment' ? environmentKeys(one, json) : settingsKeys(one);
   return patchYaml(text, path, keysOf(formOf(text, path)), keysOf(form));
+}
+
+/** The first thing that keeps the form from being saved. */
+export function formProblem({ timeout, headers, variables }: SettingsForm): string | undefined {
+  return timeoutProblem(timeout) ?? headers.map(headerNameProblem).find(Boolean) ?? variablesProblem(variables);
+}
+
+export function timeoutProblem(timeout: string): string | undefined {
+  const seconds = Number(timeout);
+  const fits = timeout.trim() === '' || (Number.isFinite(seconds) && seconds > 0);
+  return fits ? undefined : 'The timeout must be a number of seconds above 0, such as 30.';
 }
 
 /** Why the rows cannot be saved as they are. */

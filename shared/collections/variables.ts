@@ -34,6 +34,12 @@ export function isVariableName(name: string): boolean {
   return WHOLE_NAME.test(name);
 }
 
+/** What was given as a variable's name may be the secret itself, so only short words in capitals are repeated. */
+export function describeUnset(variable: string): string {
+  const isName = variable.split('_').every((word) => /^[A-Z\d]{0,15}$/.test(word));
+  return `the environment variable ${isName ? variable : 'named for it'} is empty or not set`;
+}
+
 export function variablesIn(text: string): { name: string; start: number; end: number }[] {
   if (!text.includes('{{')) return [];
   return [...text.matchAll(VARIABLE)]
@@ -95,16 +101,17 @@ export class Filler {
     });
   }
 
-  /** Throws if any variable so far had no value, and names them all. */
+  /** Throws if any variable so far had no value, and names them all. `details.secret` is one that has no source yet. */
   assertResolved(): void {
-    const sentences = [...this.missing].map((name) => {
-      const { secret, variable } = this.scope.get(name) ?? {};
-      if (!secret) return `The variable {{${name}}} has no value.`;
-      // What was given as the variable's name may be the secret itself, so it is not repeated.
-      if (variable) return `The secret {{${name}}} has no value: the environment variable named for it is not set.`;
-      return `The secret {{${name}}} has no value. Set it under Secrets in the window, or give --secret-env ${name}=VAR.`;
+    if (this.missing.size === 0) return;
+    const missing = [...this.missing].map((name) => ({ name, ...this.scope.get(name) }));
+    const sentences = missing.map(({ name, secret, variable }) => {
+      const why = variable ? `: ${describeUnset(variable)}` : '';
+      return `The ${secret ? 'secret' : 'variable'} {{${name}}} has no value${why}.`;
     });
-    if (sentences.length > 0) throw new UserError(sentences.join(' '), 'unresolved-variable');
+    const code = missing.some(({ secret }) => secret) ? 'missing-secret' : 'unresolved-variable';
+    const sourceless = missing.find(({ secret, variable }) => secret && !variable);
+    throw new UserError(sentences.join(' '), code, sourceless && { secret: sourceless.name });
   }
 
   private lookUp(name: string, trail: string[]): Json {

@@ -9,7 +9,8 @@ const SECRET_MEMBER = /^(credentials|password|passphrase|api_?key)$|(?<!page_?)t
 // In text that is being typed, and so is not JSON yet.
 const SECRET_MEMBER_TEXT =
   /("(?:credentials|password|(?:access_?|refresh_?)?token|client_?secret)"\s*:\s*")([^"\n]+)/gi;
-const HEADER_LINE = /^(authorization|cookie|\w+-[\w-]+)(:[ \t]*)(.+)$/gim;
+// Quotes stay, since a draft may be YAML.
+const HEADER_LINE = /^(authorization|cookie|\w+-[\w-]+)(:[ \t]*["']?)(.+?)(?=["']?$)/gim;
 
 /** A reference to a collection's variable is no secret. */
 const isReference = (value: string): boolean => /^\{\{[^{}]+\}\}$/.test(value);

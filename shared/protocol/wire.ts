@@ -67,6 +67,18 @@ export interface CallError {
   retryAfter?: string;
 }
 
+/** A token (RFC 9110, section 5.1). */
+export function isHeaderName(name: string): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name);
+}
+
+/** Why a row that was typed cannot be sent. A row without a name is left out. */
+export function headerNameProblem([written]: Header): string | undefined {
+  const name = written.trim();
+  if (name === '' || isHeaderName(name)) return undefined;
+  return `“${name}” cannot be the name of a header: use letters, digits and -, with no colon or space.`;
+}
+
 export function headerValue(headers: readonly Header[], name: string): string | undefined {
   const wanted = name.toLowerCase();
   const values = headers.filter(([candidate]) => candidate.toLowerCase() === wanted).map(([, value]) => value);

@@ -266,3 +266,58 @@ test('requests are saved without set-up, arranged, and come from curl', async ({
       .toBe(`a2a-lens run '${project}' --junit report.xml`);
   });
 });
+
+test('a restart without a keychain loses a typed token, and no other edit', async ({ lens }) => {
+  const root = writeFiles(join(lens.home, 'repo'), {
+    'collection.yml': `name: Shop\nagent: ${demo.url}\n`,
+    'Smoke_ EU-US/folder.yml': 'name: "Smoke: EU/US"\n',
+    'Smoke_ EU-US/Tip.yml': sending('tip'),
+  });
+  let tab = new ComposerPage(lens.page);
+  await lens.answerFolderDialog(root);
+  await tab.button('Open a folder').click();
+  await choose(lens.page, 'Smoke', 'Run');
+  await expect(lens.page.getByRole('listbox', { name: 'Results' })).toContainText('Tip Smoke: EU/US');
+  await expect(lens.page.getByRole('listbox', { name: 'History' })).toContainText('in a run');
+  await choose(lens.page, 'Shop', 'Settings');
+  await tab.choose('Requests use', 'A bearer token');
+  await lens.page.getByLabel('Token', { exact: true }).fill('tok-4d5e6f7a8b');
+  await tab.box('Name of variable 1').fill('city');
+  await tab.box('Value of variable 1').fill('Graz');
+
+  const page = await lens.restart();
+  const workspace = new Workspace(page);
+  tab = new ComposerPage(page);
+  await expect(page.getByText('Enter the credential again')).toBeVisible();
+  await tab.box('Timeout in seconds').fill('5s');
+  await tab.box('Name of header 1').fill('X-Tenant:');
+  await expect(page.locator('[aria-invalid=true]')).toHaveCount(2);
+  await look(lens, 'marked');
+  await tab.box('Timeout in seconds').fill('');
+  await tab.button('Remove header 1').click();
+  await page.keyboard.press('ControlOrMeta+S');
+  await expect(page.getByText('Saved, but with no value for {{token}}.', { exact: true })).toBeVisible();
+  expect(readFileSync(join(root, 'collection.yml'), 'utf8')).toContain('token: "{{token}}"\nvariables:\n  city: Graz');
+
+  writeFiles(root, { 'environments/staging.yml': 'token: plain\n' });
+  await workspace.tabs.filter({ hasText: 'Smoke: EU/US · Run' }).click();
+  await expect(page.getByText('Last run: 1 passed')).toBeVisible();
+  await look(lens, 'last-run');
+  await tab.button('Run').click();
+  await expect(page.getByRole('alert').getByRole('button', { name: 'Secrets…' })).toBeVisible();
+  await look(lens, 'run-secret');
+  await tab.pick(/^Environment/, 'staging');
+  await tab.pick(/^Environment/, 'Edit variables');
+  await expect(workspace.tabs.last()).toHaveText('staging · Environment');
+  await tab.pick(/^Environment/, 'No environment');
+  await workspace.tabs.first().click();
+  await tab.button('Open request').click();
+  await tab.send();
+  await expect(page.getByRole('alert')).toContainText('The secret {{token}} has no value.');
+  await tab.pick(/^Environment/, 'staging');
+  await look(lens, 'missing-secret');
+  await page.getByRole('alert').getByRole('button', { name: 'Secrets…' }).click();
+  await expect(page.getByRole('combobox', { name: 'Source of token' })).toHaveText('In memory, until exit');
+  await expect(page.getByText('It is not used with staging')).toBeVisible();
+  await look(lens, 'replaced-secret');
+});

@@ -87,8 +87,8 @@ test('a typed credential becomes a secret, which goes to no other host unasked',
       checks: '{}',
       call: { ...call, headers: [['Authorization', `Bearer ${token}`]] },
     });
-  expect(await adding('tok-0a1b2c3d4e')).toEqual({ path: 'Card.yml', secrets: ['token'] });
-  expect(await adding('tok-9z8y7x6w5v')).toEqual({ path: 'Card 2.yml', secrets: ['token2'] });
+  expect(await adding('tok-0a1b2c3d4e')).toEqual({ path: 'Card.yml', secrets: ['token'], unset: [] });
+  expect(await adding('tok-9z8y7x6w5v')).toEqual({ path: 'Card 2.yml', secrets: ['token2'], unset: [] });
   expect(text('Card.yml')).toBe(
     'name: Card\nseq: 1\noperation: GetExtendedAgentCard\nheaders:\n  Authorization: Bearer {{token}}\n',
   );
@@ -110,6 +110,42 @@ test('a typed credential becomes a secret, which goes to no other host unasked',
   await expect(api.resolve({ ...where, call: saved })).rejects.toThrow(/\{\{token\}\} to https:\/\/pulled.invalid/);
   await api.allowOrigin({ root, origin: 'https://pulled.invalid' });
   expect((await api.resolve({ ...where, call: saved })).agent).toBe('https://pulled.invalid');
+});
+
+test('a mask or an empty token is saved as a secret without a value', async () => {
+  const { api, root, text, run } = await opened({});
+  const call = requestOf({ agent: demo.url, operation: 'GetExtendedAgentCard', params: {} });
+  const auth = { type: 'bearer' as const, token: '****' };
+  const masked = { ...call, auth, headers: [['X-Api-Key', '****']] as [string, string][] };
+  expect((await api.add({ root, path: '', name: 'r', checks: '{}', call: masked })).unset).toEqual([
+    'X-Api-Key',
+    'token',
+  ]);
+  expect(await run()).toEqual(['The secret {{X-Api-Key}} has no value. The secret {{token}} has no value.']);
+  for (const [path, typed, name] of [
+    ['f/folder.yml', 'auth: { type: bearer, token: "" }\ntimeout: 5s\n', 'token2'],
+    ['environments/e.yml', 'password: "********"\n', 'passwordSecret'],
+  ] as const) {
+    expect((await api.saveSource({ root, path, base: '', text: typed })).unset).toEqual([name]);
+    expect(text(path)).toContain(`{{${name}}}`);
+  }
+  expect((await api.variables({ root, path: '', environment: 'e' })).filter((one) => one.secret && one.set)).toEqual(
+    [],
+  );
+});
+
+test('an environment’s variable replaces the collection’s secret', async () => {
+  const { api, root } = await opened({ 'r.yml': sending('"{{token}}"'), 'environments/e.yml': 'token: plain\n' });
+  await api.setSecret({ root, path: '', name: 'token', value: 'tok-51c0ffee42' });
+  const where = { root, path: 'r.yml' };
+  const { call } = await api.read(where);
+  expect((await api.resolve({ ...where, call })).params).toContain('tok-51c0ffee42');
+  expect((await api.resolve({ ...where, call, environment: 'e' })).params).toContain('"plain"');
+});
+
+test('a header’s bad name is refused with its file', async () => {
+  const { run } = await opened({ 'f/folder.yml': 'headers:\n  "X-Tenant:": eu\n', 'f/r.yml': sending('x') });
+  expect(await run()).toEqual([expect.stringContaining('f/folder.yml:2: “X-Tenant:” cannot be the name of a header')]);
 });
 
 test('an environment variable is read only by the collection that the user chose it for', async () => {
@@ -159,7 +195,7 @@ test('a slow pattern holds up nothing else, and Stop ends it', async () => {
   const checks = '{"expect":{"textMatches":"^quick$"}}';
   expect(await api.check({ recordingId, exchange, checks })).toMatchObject([{ passed: true }]);
   await api.stopRun({ runId: 'run' });
-  expect(await running).toEqual([]);
+  expect(await running).toEqual(['The run was stopped before this request ended.']);
 });
 
 test('a request’s own URL does not take the agent’s sign-in along', async () => {

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startDemoAgent, type DemoAgent } from '../../electron/demo/demo-agent';
 import { ROOT } from '../../scripts/root';
-import { runCli } from '../support/cli';
+import { runCli, startCli } from '../support/cli';
 import { sending, writeFiles } from '../support/collection-files';
-import { scratchFolder } from '../support/core';
+import { closing, scratchFolder } from '../support/core';
+import { startSdkAgent } from '../support/sdk-agent';
 
 const EXAMPLE = join(ROOT, 'examples/trail-guide');
 let demo: DemoAgent;
@@ -23,7 +24,7 @@ const verdicts = (json: any) => json.requests.map((request: any) => `${request.f
 test('the example collection passes against the demo agent, on every binding and version', async () => {
   const junit = join(scratchFolder(), 'out/junit.xml');
   const run = await runCli(['run', EXAMPLE, '--env', 'weekend', '--var', `baseUrl=${demo.url}`, '--junit', junit]);
-  expect(run.stdout).toContain('pass  1-booking / Ask for a bunk  input-required');
+  expect(run.stdout).toContain('pass  Booking / Ask for a bunk  input-required');
   expect(run.stdout).toMatch(/\n9 passed\n$/);
   expect(run.status).toBe(0);
   expect(readFileSync(junit, 'utf8')).toContain('<testsuites name="Trail guide" tests="9" failures="0" errors="0"');
@@ -175,6 +176,62 @@ test.each(['tok.8f3a91+c2d7', 'tok8f3a91c2d7'])('a pattern or a path keeps the s
     { expected: `^${'\\*'.repeat(token.length)}$`, actual: expect.stringContaining('Start early') },
     { name: `$['${'*'.repeat(token.length)}']`, actual: 'nothing there' },
   ]);
+});
+
+test('Ctrl+C makes the request under way an error, and skips the rest', async () => {
+  const reached = Promise.withResolvers<void>();
+  const silent = closing(
+    await startSdkAgent({
+      middleware: [(request, _response, next) => (request.method === 'POST' ? reached.resolve() : next())],
+    }),
+  );
+  const root = collection({
+    '1.yml': sending('tip'),
+    '2.yml': sending('tip', `agent: ${silent.url}\n`),
+    '3.yml': sending('tip'),
+  });
+  const junit = join(scratchFolder(), 'report.xml');
+  const { child, finished } = startCli(['run', root, '--json', '--junit', junit]);
+  await reached.promise;
+  child.kill('SIGINT');
+  const { json, status } = await finished;
+  expect(verdicts(json)).toEqual(['1.yml passed', '2.yml error', '3.yml skipped']);
+  expect(json).toMatchObject({ passed: 1, failed: 1, skipped: 1, stopped: true });
+  expect(readFileSync(junit, 'utf8')).toMatch(
+    /tests="3" failures="0" errors="1" skipped="1"[^]*name="2".*\n *<error message="The run was stopped/,
+  );
+  expect(status).toBe(1);
+});
+
+test('an environment’s variable replaces the collection’s secret, wherever that comes from', async () => {
+  const root = collection(
+    { 'a.yml': sending('"say {{token}}"'), 'environments/e.yml': 'token: plain\n' },
+    'secrets: [token]\n',
+  );
+  const { json, stderr } = await runCli(['run', root, '--json', '--env', 'e', '--secret-env', 'token=TOKEN'], {
+    env: { TOKEN: 'tok-8f3a91c2d7' },
+  });
+  expect(json.requests[0].task.artifacts[0].parts[0].text).toBe('say plain');
+  expect(stderr).toContain('--secret-env token: it is not used, because the environment e sets its own token.');
+});
+
+test('a mistyped option is named, and a report that cannot be written stops the run at once', async () => {
+  const root = collection({ 'a.yml': sending('"{{city}} {{apiToken}}"') }, 'secrets: [apiToken]\n');
+  const options = '--var ctiy=Graz --var city=Linz --secret-env apiTokn=CI_TOKEN --secret-env apiToken=CI_TOKN';
+  const { stdout, stderr } = await runCli(['run', root, ...options.split(' ')], { env: { CI_TOKEN: 'tok-8f3a91' } });
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringContaining('--secret-env apiTokn: no file declares this secret. Did you mean apiToken?'),
+    expect.stringContaining('variable CI_TOKN is empty or not set. Did you mean CI_TOKEN?'),
+    expect.stringContaining('--var ctiy: nothing in the collection uses {{ctiy}}. Did you mean city?'),
+  ]);
+  expect(stdout).toContain('{{apiToken}} has no value: the environment variable CI_TOKN');
+  for (const report of [root, join(root, 'a.yml/report.xml')]) {
+    expect(await runCli(['run', root, '--junit', report])).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`${report} cannot be written`),
+    });
+  }
 });
 
 test('a run removes the traces of its last run, and no other file', async () => {

@@ -4,7 +4,8 @@ import * as fc from 'fast-check';
 import { parse } from 'yaml';
 import { describe, expect, test } from 'vitest';
 import { fileJsonSchema, type FileKind } from '../../shared/collections/file-schemas';
-import { withSecretsNamed } from '../../shared/collections/find-credentials';
+import { withCredentialsNamed } from '../../shared/collections/find-credentials';
+import { maskSource } from '../../shared/collections/mask-source';
 import { parseFile } from '../../shared/collections/parse-file';
 import { readCurl } from '../../shared/collections/read-curl';
 import { readYaml } from '../../shared/collections/read-yaml';
@@ -14,6 +15,8 @@ import { shellWords } from '../../shared/collections/shell-words';
 import { escapeVariables, Filler, type Scope } from '../../shared/collections/variables';
 import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
 import { stringifyJson } from '../../shared/json/json';
+import { maskStored } from '../../shared/masking/mask-stored';
+import { SecretSet } from '../../shared/masking/secret-set';
 import { junitXml } from '../../shared/reports/junit';
 import { sending } from '../support/collection-files';
 
@@ -153,7 +156,7 @@ test('credentials are found wherever a request holds them', () => {
     auth: { type: 'basic', username: 'ada', password: 'k3' },
     params: { message: { token: 'a word' }, configuration: { taskPushNotificationConfig: { token: 'k4' } } },
   };
-  expect(withSecretsNamed(file, (value) => value.toUpperCase())).toEqual(
+  expect(withCredentialsNamed('request', file, (value) => value.toUpperCase())).toEqual(
     JSON.parse(JSON.stringify(file).replace(/k(\d)/g, '{{K$1}}')),
   );
 });
@@ -225,10 +228,23 @@ describe('curl', () => {
 
 test('a password of digits is a credential too', () => {
   const { json } = readYaml('auth: {type: basic, password: 73914}\nvariables: {dbPassword: 55, tokenLimit: 4096}', '');
-  expect(withSecretsNamed(json, (value) => `s${value}`)).toEqual({
+  expect(withCredentialsNamed('request', json, (value) => `s${value}`)).toEqual({
     auth: { type: 'basic', password: '{{s73914}}' },
     variables: { dbPassword: '{{s55}}', tokenLimit: 4096 },
   });
+});
+
+test.each([
+  ['collection.yml', '# Mine\nauth:\n  type: bearer\n  token: "SECRET"\nvariables:\n  a: 1.10\n'],
+  ['f/folder.yml', 'headers:\n  X-Api-Key: "SECRET"\ntimeout: 5s\n'],
+  ['r.yml', sending('hello', 'url: http://h/?key=SECRET\n')],
+  ['environments/e.yml', 'api-key: "SECRET"\nauth-token: "{{other}}"\nzip: "01234"\n'],
+  ['collection.yml', 'auth:\n  token: "SECRET"\nurl: http://h/?key=SECRET\nbroken: [\n'],
+])('a stored draft of %s keeps all but its credential', (path, draft) => {
+  const typed = draft.replaceAll('SECRET', 'tok-4d5e');
+  const stored = maskStored(JSON.stringify({ text: maskSource(typed, path, '') }), new SecretSet());
+  expect(JSON.parse(stored).text).toBe(draft.replaceAll('SECRET', '********'));
+  expect(maskSource(`${typed}# More\n`, path, typed)).toBe(`${typed}# More\n`);
 });
 
 describe('the settings form', () => {

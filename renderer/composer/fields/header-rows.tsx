@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Header } from '../../../shared/protocol/wire';
+import { headerNameProblem, type Header } from '../../../shared/protocol/wire';
 import { IconButton } from '../../ui';
 import styles from '../composer.module.css';
 import { TextField } from './text-field';
@@ -8,6 +8,7 @@ import { TextField } from './text-field';
 /** The last row is always blank: typing in it adds a header. */
 export function HeaderRows({ headers, onChange }: { headers: Header[]; onChange(headers: Header[]): void }): ReactNode {
   const rows: Header[] = [...headers, ['', '']];
+  const problems = headers.map(headerNameProblem);
   const set = (index: number, header: Header): void => onChange(headers.toSpliced(index, 1, header));
   return (
     <div className={styles.headerRows}>
@@ -18,6 +19,7 @@ export function HeaderRows({ headers, onChange }: { headers: Header[]; onChange(
             label={`Name of header ${index + 1}`}
             placeholder="Name"
             value={name}
+            aria-invalid={!!problems[index]}
             onChange={(text) => set(index, [text, value])}
           />
           <TextField
@@ -34,6 +36,7 @@ export function HeaderRows({ headers, onChange }: { headers: Header[]; onChange(
               onClick={() => onChange(headers.toSpliced(index, 1))}
             />
           )}
+          {problems[index] && <p className={styles.headerProblem}>{problems[index]}</p>}
         </div>
       ))}
     </div>
