@@ -4,6 +4,7 @@ import type { CallRequest } from '../../shared/api/calls';
 import type { OpenedRequest } from '../../shared/api/collections';
 import type { FileKind, Inherited, RequestFile } from '../../shared/collections/file-schemas';
 import { isLostCredential, withCredentialsNamed, withEmptyAuthLost } from '../../shared/collections/find-credentials';
+import { maskSource } from '../../shared/collections/mask-source';
 import { parseFile } from '../../shared/collections/parse-file';
 import { kindOfFile, parentOf, stemOf } from '../../shared/collections/paths';
 import { readYaml } from '../../shared/collections/read-yaml';
@@ -88,7 +89,7 @@ export class Saver {
     return path;
   }
 
-  /** Saves YAML as it was typed, but for its credentials. A broken file is saved too, so that work is never refused. */
+  /** Saves YAML as it was typed, but for its credentials. A broken file is saved too, unless it holds one. */
   async saveSource(path: string, base: string, typed: string): Promise<string> {
     const kind = kindOfFile(path);
     let text = typed;
@@ -106,6 +107,12 @@ export class Saver {
       text = patchYaml(text, path, json, { ...found.file, secrets });
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
+      if (maskSource(typed, path, base) !== typed) {
+        throw new UserError(
+          `Nothing was saved, because a credential would stay in the file. First fix ${error.message}`,
+          'usage',
+        );
+      }
     }
     this.collection.write(path, text);
     return text;

@@ -134,6 +134,16 @@ test('a mask or an empty token is saved as a secret without a value', async () =
   );
 });
 
+test('broken YAML is saved, unless a credential would stay in it', async () => {
+  const { api, root } = await opened({});
+  const saving = (text: string) => api.saveSource({ root, path: 'f/folder.yml', base: '', text });
+  await expect(saving('auth:\n  type: [bearer\n  token: tok-77aa88bb99\n')).rejects.toThrow(
+    /First fix f\/folder.yml:\d/,
+  );
+  await saving('auth:\n  type: [bearer\n');
+  expect(readFileSync(join(root, 'f/folder.yml'), 'utf8')).toBe('auth:\n  type: [bearer\n');
+});
+
 test('an environment’s variable replaces the collection’s secret', async () => {
   const { api, root } = await opened({ 'r.yml': sending('"{{token}}"'), 'environments/e.yml': 'token: plain\n' });
   await api.setSecret({ root, path: '', name: 'token', value: 'tok-51c0ffee42' });
