@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { unreadableFile } from '../../electron/system/file-errors';
-import { isJsonObject, parseJson, stringifyJson, type Json } from '../../shared/json/json';
+import { isJsonObject, parseJson, type Json } from '../../shared/json/json';
 import type { Part, SendMessageRequest } from '../../shared/protocol/model';
 import { messageOf, UserError } from '../../shared/user-error';
 import type { CallOptions, PushOptions } from './call-options';
@@ -21,7 +21,7 @@ export interface SendOptions extends CallOptions, PushOptions {
 }
 
 export async function send(agent: string, text: string | undefined, options: SendOptions): Promise<void> {
-  const params = stringifyJson(await paramsOf(text, options));
+  const params = JSON.stringify(await paramsOf(text, options));
   const { mode = 'stream', pushVia } = options;
   const operation = mode === 'stream' ? 'SendStreamingMessage' : 'SendMessage';
   const follow = mode === 'poll' || mode === 'push' ? mode : undefined;

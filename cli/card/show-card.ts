@@ -14,7 +14,7 @@ import { Located } from '../../shared/card/located';
 import { overridesToCardOrigin } from '../../shared/card/overrides';
 import { kindOfDocument } from '../../shared/card/parse-document';
 import { readCard } from '../../shared/card/read-card';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 import { headerValue, type Header, type Version } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import { applyAuthOptions, type AuthOptions } from '../auth-options';
@@ -60,7 +60,7 @@ export function showCard(input: string, options: CardOptions): Promise<void> {
 async function run(core: Core, input: string, options: CardOptions, fetching: FetchOptions): Promise<void> {
   const { agents, secrets } = core;
   const startedAt = Date.now();
-  const printJson = (value: object): void => print(secrets.maskText(stringifyJson(value, 2)));
+  const printJson = (value: object): void => print(secrets.maskText(JSON.stringify(value, null, 2)));
   const keys = await Promise.all(
     (options.jwks ?? []).map(async (path) => parseKeys(await readDocumentFile(path), path)),
   );

@@ -1,7 +1,7 @@
 import type { Collection } from '../../electron/collections/collection';
 import type { Resolver } from '../../electron/collections/resolver';
 import { describeUnset, variablesIn } from '../../shared/collections/variables';
-import { stringifyJson, type Json } from '../../shared/json/json';
+import type { Json } from '../../shared/json/json';
 import { isTypo, withoutSpelling } from '../../shared/spelling';
 
 /** Each `--secret-env` and `--var` that cannot do what it was given for, most often through a typo. */
@@ -34,7 +34,7 @@ async function namesUsed(collection: Collection, environments: object[]): Promis
   const files = (await collection.itemsBelow(''))
     .filter(({ problem }) => !problem)
     .map(({ kind, path }) => (kind === 'folder' ? collection.folderSettings(path) : collection.read('request', path)));
-  const text = stringifyJson([collection.settings(), environments, files] as Json);
+  const text = JSON.stringify([collection.settings(), environments, files] as Json);
   // It replaces the collection's agent without being written anywhere.
   return [...new Set([...variablesIn(text).map(({ name }) => name), 'agent'])];
 }

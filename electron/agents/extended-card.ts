@@ -5,7 +5,7 @@ import { Located } from '../../shared/card/located';
 import { looksLikeCard } from '../../shared/card/parse-document';
 import { normaliseCard } from '../../shared/card/read-card';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 import type { Endpoint } from '../../shared/protocol/wire';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
@@ -50,7 +50,7 @@ export async function fetchExtendedCard(core: Core, held: HeldCard, options: Opt
     });
   }
   // No card is published in the ProtoJSON of 0.3, so its names would be taken for mistakes.
-  const text = stringifyJson(version === '0.3' && binding !== 'jsonrpc' ? normaliseCard(result) : result, 2);
+  const text = JSON.stringify(version === '0.3' && binding !== 'jsonrpc' ? normaliseCard(result) : result, null, 2);
   const masked = text.includes('*'.repeat(8)) && !held.text.includes('*'.repeat(8));
   const report = await reportOn(core, held, text, { ...options, masked });
 

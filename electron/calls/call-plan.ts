@@ -3,7 +3,7 @@ import type { CallRequest } from '../../shared/api/calls';
 import type { Agent } from '../../shared/card/agent';
 import { chooseEndpoint } from '../../shared/card/choose-endpoint';
 import { httpUrl } from '../../shared/hosts';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { isJsonObject, parseJson, type JsonObject } from '../../shared/json/json';
 import { encodeRequest } from '../../shared/protocol/encode-request';
 import { OPERATION_INFO } from '../../shared/protocol/operations';
 import { mergeHeaders, type Endpoint, type Operation, type WireRequest } from '../../shared/protocol/wire';
@@ -122,13 +122,13 @@ export class CallPlan {
       allowOrigins: [...(request.allowOrigins ?? []), ...typed],
       customHeaders: wire?.headers ?? request.headers,
     });
-    if (params.message) core.access.checkMessage(stringifyJson(params.message), request.allowSecretInMessage);
+    if (params.message) core.access.checkMessage(JSON.stringify(params.message), request.allowSecretInMessage);
     const { binding, version, tenant, pointer } = endpoint;
     const source = step.source ?? (OPERATION_INFO[operation].streaming ? 'stream' : 'call');
     return {
       ...prepared,
       signal,
-      secretBody: /"(?:token|credentials)"/.test(wire?.body ?? stringifyJson({ ...params, message: undefined })),
+      secretBody: /"(?:token|credentials)"/.test(wire?.body ?? JSON.stringify({ ...params, message: undefined })),
       about: {
         source,
         binding,

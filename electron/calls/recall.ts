@@ -1,5 +1,5 @@
 import type { CallRequest } from '../../shared/api/calls';
-import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { parseJson, type JsonObject } from '../../shared/json/json';
 import { messageOf } from '../../shared/user-error';
 import { requestFrom } from '../../shared/views/recorded-request';
 import { starRunsIn } from '../auth/place-credentials';
@@ -17,7 +17,7 @@ export function keepRequest(
   { request, first }: Pick<CallPlan, 'request' | 'first'>,
 ): void {
   const secret = request.allowSecretInMessage && core.secrets.appearsIn(request.params);
-  const params = secret && !request.wire ? stringifyJson(first.params, 2) : undefined;
+  const params = secret && !request.wire ? JSON.stringify(first.params, null, 2) : undefined;
   const kept: Kept = { ...request, params, recordingId: undefined, stars: starRunsIn(request.params) };
   core.secrets
     .seal(JSON.stringify(kept))
@@ -34,6 +34,6 @@ export async function recallRequest(core: Core, recordingId: string, exchange: n
   const { stars = [], ...kept } = stored ? (JSON.parse(await core.secrets.unseal(stored)) as Kept) : {};
   const request = requestFrom(recorded, stored ? kept : undefined);
   const { message } = parseJson(request.params) as JsonObject;
-  core.access.noteMasks(starRunsIn(stringifyJson(message ?? null)).filter((length) => !stars.includes(length)));
+  core.access.noteMasks(starRunsIn(JSON.stringify(message ?? null)).filter((length) => !stars.includes(length)));
   return request;
 }

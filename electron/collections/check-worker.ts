@@ -2,7 +2,7 @@ import { createContext, Script } from 'node:vm';
 import { parentPort } from 'node:worker_threads';
 import { runChecks, type CheckInput } from '../../shared/collections/checks';
 import type { Expectations } from '../../shared/collections/file-schemas';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 
 /** `expect` travels as JSON, like the answer, since a message would not keep exact numbers. */
 export type CheckJob = Omit<CheckInput, 'bounded' | 'expect'> & { expect: string };
@@ -30,5 +30,5 @@ parentPort!.on('message', (job: CheckJob) => {
   const { captured, ...checked } = runChecks({ ...job, expect, bounded: (work) => within(timeout, work) });
   // In an object, a value that is undefined stays so. In a list it would become null.
   const values = [...captured].map(([name, value]) => ({ name, value }));
-  parentPort!.postMessage(stringifyJson({ ...checked, captured: values }));
+  parentPort!.postMessage(JSON.stringify({ ...checked, captured: values }));
 });

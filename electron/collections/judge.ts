@@ -3,7 +3,7 @@ import { expectations, type RequestFile } from '../../shared/collections/file-sc
 import { readYaml } from '../../shared/collections/read-yaml';
 import { inherit } from '../../shared/collections/request-file';
 import { Filler, mapStrings } from '../../shared/collections/variables';
-import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { parseJson, type JsonObject } from '../../shared/json/json';
 import type { Outcome } from '../../shared/recording/views';
 import { UserError } from '../../shared/user-error';
 import type { Core } from '../engine/core';
@@ -60,13 +60,13 @@ export async function judge(
   let json = await core.recorder.outcomeJson(recordingId, exchange);
   if (outcome.findings.length < whole.findings.length) {
     const printed = parseJson(json) as JsonObject;
-    json = stringifyJson({ ...printed, findings: (printed.findings as JsonObject[]).filter(heard) });
+    json = JSON.stringify({ ...printed, findings: (printed.findings as JsonObject[]).filter(heard) });
   }
   const job = {
     outcome,
     json,
     // The reply is masked, so a secret in a check must be too, which also keeps it out of reports.
-    expect: stringifyJson(mapStrings(expect, core.secrets.maskText)),
+    expect: JSON.stringify(mapStrings(expect, core.secrets.maskText)),
     capture,
     hangsUp: rules.disconnectAfter !== undefined,
   };

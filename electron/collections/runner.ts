@@ -6,7 +6,7 @@ import { inherit } from '../../shared/collections/request-file';
 import { differencesIn, isFailure, STOPPED, tally, wasStopped } from '../../shared/collections/run-results';
 import type { Lane, RequestResult } from '../../shared/collections/run-results';
 import { mapStrings } from '../../shared/collections/variables';
-import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { parseJson, type JsonObject } from '../../shared/json/json';
 import { supports } from '../../shared/protocol/operations';
 import { interfaceLabel, mergeHeaders } from '../../shared/protocol/wire';
 import { messageOf, UserError } from '../../shared/user-error';
@@ -104,7 +104,7 @@ export class Run {
       const key = `${finding.rule} ${finding.message}`;
       findings.set(key, { ...finding, count: finding.count + (findings.get(key)?.count ?? 0) });
     }
-    return stringifyJson({
+    return JSON.stringify({
       collection: collection.name,
       environment: setting.environment,
       ...tally(this.results),

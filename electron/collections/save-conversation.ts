@@ -1,7 +1,7 @@
 import type { CallRequest } from '../../shared/api/calls';
 import { escapeVariables, mapStrings } from '../../shared/collections/variables';
 import { excerpt } from '../../shared/format';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { isJsonObject, parseJson, type JsonObject } from '../../shared/json/json';
 import { partsOf } from '../../shared/collections/request-file';
 import { isStopped, type State } from '../../shared/protocol/states';
 import type { ExchangeView } from '../../shared/recording/views';
@@ -50,7 +50,7 @@ export async function conversationSteps(core: Core, recordingId: string): Promis
       const expect = exchange.error ? { error: exchange.error.name } : { state };
       const step: Step = {
         name: excerpt(text ?? '', 40) || call.operation,
-        call: { ...call, params: stringifyJson(chained) },
+        call: { ...call, params: JSON.stringify(chained) },
         checks: { expect },
       };
       steps.push(step);

@@ -13,7 +13,7 @@ import { callOfFile, fileOfCall, unlessEmpty } from '../../shared/collections/re
 import { sameJson } from '../../shared/collections/same-json';
 import { isVariableName } from '../../shared/collections/variables';
 import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
-import { parseJson, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { parseJson, type JsonObject } from '../../shared/json/json';
 import { UserError } from '../../shared/user-error';
 import { withAttachments, withoutAttachments } from './attachments';
 import type { Collection } from './collection';
@@ -48,7 +48,7 @@ export class Saver {
     const text = this.collection.readText(path);
     const file = parseFile('request', text, path);
     const call = { ...callOfFile({ ...file, params: withAttachments(this.collection, file.params, true) }), agent: '' };
-    const checks = stringifyJson({ expect: file.expect, capture: file.capture });
+    const checks = JSON.stringify({ expect: file.expect, capture: file.capture });
     return {
       name: file.name || stemOf(path),
       call,
@@ -125,7 +125,7 @@ export class Saver {
     const found = await this.findSecrets(folder, { ...typed, agent }, { agent });
     const params = withoutAttachments(this.collection, found.file.params, saved?.params);
     const file = { ...found.file, params, ...tidyChecks(checks) };
-    if (core.secrets.appearsIn(stringifyJson(file))) {
+    if (core.secrets.appearsIn(JSON.stringify(file))) {
       throw new UserError('The request holds one of your secrets, so it was not saved. Write {{name}} in its place.');
     }
     this.declare(found.names);

@@ -2,7 +2,6 @@ import { toText } from '../../shared/bytes';
 import type { CheckFinding, Evidence } from '../../shared/conformance/check-report';
 import type { Exchange } from '../../shared/fold/exchange';
 import type { Fold } from '../../shared/fold/fold';
-import { stringifyJson } from '../../shared/json/json';
 import { extensionsIn } from '../../shared/protocol/extensions-in';
 import { createReplyReader } from '../../shared/protocol/read-reply';
 import { isTerminal, type State } from '../../shared/protocol/states';
@@ -78,12 +77,12 @@ export function jobs({ library }: JobContext): ConformanceJobs {
           artifactIds: (whole.artifacts ?? []).map(({ artifactId = '' }) => artifactId),
           historyLength: whole.history?.length ?? 0,
         },
-        result: result === undefined ? undefined : stringifyJson(result),
+        result: result === undefined ? undefined : JSON.stringify(result),
         activatedExtensions: extensionsIn([...(response?.headers ?? []), ...(trailers ?? [])]),
         updates: events
           .filter((event) => event.kind === 'artifact' || (event.kind === 'status' && !isTerminal(event.state)))
           .slice(0, MAX_UPDATES)
-          .map((event) => `${event.state} ${stringifyJson(event.parts).slice(0, FINGERPRINT_LENGTH)}`),
+          .map((event) => `${event.state} ${JSON.stringify(event.parts).slice(0, FINGERPRINT_LENGTH)}`),
       };
     },
 

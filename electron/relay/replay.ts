@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { toBytes } from '../../shared/bytes';
 import { CARD_PATH, LEGACY_CARD_PATH } from '../../shared/card/address';
 import { excerpt, formatBytes } from '../../shared/format';
-import { isJsonObject, stringifyJson, type JsonObject } from '../../shared/json/json';
+import { isJsonObject, type JsonObject } from '../../shared/json/json';
 import { MAX_EVENT_BYTES } from '../../shared/limits';
 import { encodeErrorReply } from '../../shared/protocol/encode-error-reply';
 import { readJsonBody } from '../../shared/protocol/json-body';
@@ -89,7 +89,7 @@ export class Replay {
     if (url.pathname === CARD_PATH || url.pathname === LEGACY_CARD_PATH) {
       const card = { ...this.card };
       changeCard(card);
-      return answerWithCard(visit, toBytes(stringifyJson(card)));
+      return answerWithCard(visit, toBytes(JSON.stringify(card)));
     }
     const body = watchBody(visit);
     await body.ended;

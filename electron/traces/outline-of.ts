@@ -3,7 +3,7 @@ import { toText } from '../../shared/bytes';
 import type { ArtifactRecord } from '../../shared/fold/artifact-record';
 import type { Run, TimelineEvent } from '../../shared/fold/timeline';
 import { excerpt, formatCount } from '../../shared/format';
-import { isJsonObject, parseJson, stringifyJson, type Json } from '../../shared/json/json';
+import { isJsonObject, parseJson, type Json } from '../../shared/json/json';
 import { readJsonBody } from '../../shared/protocol/json-body';
 import type { Content } from '../../shared/recording/views';
 import type { Outline, Step } from '../../shared/traces/compare/comparison';
@@ -137,7 +137,7 @@ class StepMaker {
         const start = about && `[${about}]\n`;
         if (kind === 'url') return start + url;
         if (kind === 'text') return start + toText(bytes);
-        if (kind === 'data') return start + stringifyJson(sorted(parseJson(toText(bytes))), 2);
+        if (kind === 'data') return start + JSON.stringify(sorted(parseJson(toText(bytes))), null, 2);
         return `${start}${formatCount(size, 'byte')}, SHA-256 ${hash('sha256', bytes)}`;
       })
       .join('\n');
@@ -167,7 +167,7 @@ function jsonText(value: unknown): string {
     value,
     (name, member) => !ID_OR_TIME.test(name) && !(typeof member === 'string' && TIME.test(member)),
   );
-  const text = stringifyJson(kept, 2) ?? '';
+  const text = JSON.stringify(kept, null, 2) ?? '';
   return /^[\s{}[\]]*$/.test(text) ? '' : text;
 }
 

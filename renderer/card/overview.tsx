@@ -4,7 +4,6 @@ import type { Card, Extension } from '../../shared/card/card';
 import type { CardReport, CardView, ClientVerdict } from '../../shared/card/card-report';
 import { describeRequirements, describeScheme } from '../../shared/card/describe-security';
 import { formatCount } from '../../shared/format';
-import { stringifyJson } from '../../shared/json/json';
 import { Slots } from '../app/registry';
 import { Badge, Button, Notice, useNow } from '../ui';
 import { Addresses } from './addresses';
@@ -135,7 +134,7 @@ function ExtensionRow({ uri, required, description, params }: Extension): ReactN
         <details>
           <summary className="muted">Parameters</summary>
           <pre className={styles.bytes} tabIndex={0}>
-            <Said text={stringifyJson(params, 2)} most={50_000} />
+            <Said text={JSON.stringify(params, null, 2)} most={50_000} />
           </pre>
         </details>
       )}

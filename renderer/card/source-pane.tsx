@@ -2,7 +2,7 @@ import { Download, Undo2 } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import type { CardFinding } from '../../shared/card/card-report';
 import { comparable } from '../../shared/card/diff-cards';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 import { CodeEditor, type EditorMarker } from '../editor/code-editor';
 import { DiffView } from '../editor/diff-view';
 import { host } from '../host/host';
@@ -13,7 +13,7 @@ const MOST_MARKERS = 500;
 
 /** A card that its author laid out stays as it is. One served on a single line is indented. */
 function layOut(text: string): string {
-  return text.trim().includes('\n') ? text : stringifyJson(parseJson(text), 2);
+  return text.trim().includes('\n') ? text : JSON.stringify(parseJson(text), null, 2);
 }
 
 interface SourceProps {

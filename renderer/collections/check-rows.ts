@@ -1,6 +1,6 @@
 import type { Expectations } from '../../shared/collections/file-schemas';
 import { shownValue, typedValue } from '../../shared/collections/typed-value';
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../shared/json/json';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../../shared/json/json';
 
 export type RowKind = keyof Expectations | 'capture';
 
@@ -68,7 +68,8 @@ export function rowsOf(checks: string): CheckRow[] {
       }));
     }
     return [value].flat().map((item) => {
-      if (kind !== 'artifact') return { kind, first: isJsonObject(item) ? stringifyJson(item, 2) : String(item) };
+      if (kind !== 'artifact')
+        return { kind, first: isJsonObject(item) ? JSON.stringify(item, null, 2) : String(item) };
       const { name = '', mediaType = '' } = item as Record<string, string>;
       return { kind, first: name, second: mediaType };
     });
@@ -92,5 +93,5 @@ export function checksOfRows(rows: CheckRow[]): string {
     else all[kind] = kind === 'state' || kind === 'error' ? first : typedValue(first);
   }
   const { capture, ...expect } = all;
-  return stringifyJson({ expect: Object.keys(expect).length > 0 ? expect : undefined, capture });
+  return JSON.stringify({ expect: Object.keys(expect).length > 0 ? expect : undefined, capture });
 }

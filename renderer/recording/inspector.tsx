@@ -2,7 +2,7 @@ import { MousePointerClick } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../../shared/format';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 import { DIALECT_LABELS } from '../../shared/protocol/dialects';
 import type { CallError } from '../../shared/protocol/wire';
 import type { EventDetail } from '../../shared/recording/views';
@@ -194,7 +194,7 @@ function TaskAt({ recordingId, detail }: { recordingId: string; detail: EventDet
 }
 
 function indented(json: string): string {
-  return json.length > MOST_SHOWN ? `${json.slice(0, MOST_SHOWN)}…` : stringifyJson(parseJson(json), 2);
+  return json.length > MOST_SHOWN ? `${json.slice(0, MOST_SHOWN)}…` : JSON.stringify(parseJson(json), null, 2);
 }
 
 export function ErrorDetails({ error }: { error: CallError }): ReactNode {

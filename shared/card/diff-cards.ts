@@ -1,5 +1,5 @@
 import { excerpt } from '../format';
-import { isJsonObject, parseJson, stringifyJson, type Json } from '../json/json';
+import { isJsonObject, parseJson, type Json } from '../json/json';
 import { Located } from './located';
 import { normaliseCard } from './read-card';
 import { generationOf } from './read-interfaces';
@@ -25,7 +25,7 @@ function compare(before: Located, after: Located): CardChange[] {
     return [...keys].flatMap((key) => compare(before.exactly(key), after.exactly(key)));
   }
   if (Array.isArray(before.value) && Array.isArray(after.value)) return compareLists(before.items, after.items);
-  const [was, is] = [before, after].map(({ value }) => (value === undefined ? undefined : stringifyJson(value)));
+  const [was, is] = [before, after].map(({ value }) => (value === undefined ? undefined : JSON.stringify(value)));
   if (was === is) return [];
   if (was === undefined) return [{ kind: 'added', pointer: after.pointer, after: brief(after) }];
   if (is === undefined) return [{ kind: 'removed', pointer: before.pointer, before: brief(before) }];
@@ -50,7 +50,7 @@ function compareLists(before: Located[], after: Located[]): CardChange[] {
 /** A skill goes by its name. */
 function brief(at: Located): string {
   const [id, name] = [at.get('id').text, at.get('name').text];
-  return excerpt(id && name ? `${name} (${id})` : stringifyJson(at.value), 160);
+  return excerpt(id && name ? `${name} (${id})` : JSON.stringify(at.value), 160);
 }
 
 /** The same for cards that may be of different versions. */
@@ -69,7 +69,7 @@ export function unmovedVersion(before: string, after: string): string | undefine
 export function comparable(before: string, after: string): [before: string, after: string] {
   const [a, b] = [parseJson(before), parseJson(after)];
   const alike = (generationOf(new Located(a)) === '1.0') === (generationOf(new Located(b)) === '1.0');
-  const layOut = (card: Json): string => stringifyJson(sorted(alike ? card : normaliseCard(card)), 2);
+  const layOut = (card: Json): string => JSON.stringify(sorted(alike ? card : normaliseCard(card)), null, 2);
   return [layOut(a), layOut(b)];
 }
 

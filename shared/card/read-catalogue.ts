@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '../json/json';
+import type { Json } from '../json/json';
 import type { CatalogueEntry } from './card-report';
 import type { Located } from './located';
 import { catalogueItems } from './parse-document';
@@ -18,7 +18,7 @@ export function readCatalogue(json: Json, resolve: (reference: string) => string
       return {
         name: name || `Entry ${index + 1}`,
         description,
-        input: stringifyJson(card.value, 2),
+        input: JSON.stringify(card.value, null, 2),
         location: supportedInterfaces[0]?.url,
         skills: skills.map((skill) => skill.name || skill.id),
       };

@@ -1,7 +1,7 @@
 import { Validator, type Schema } from '@cfworker/json-schema';
 import { jsonpath } from 'json-p3';
 import { excerpt, formatDuration } from '../format';
-import { ExactNumber, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { ExactNumber, parseJson, type Json, type JsonObject } from '../json/json';
 import type { Message, Part, Task } from '../protocol/model';
 import { essenceOf } from '../protocol/wire';
 import type { Outcome } from '../recording/views';
@@ -98,16 +98,16 @@ export function runChecks({ outcome, json, expect, capture, hangsUp, bounded }: 
     check('artifact', expected, atContent, () => [described.some(fits), labels.join(', ') || 'no artifact']);
   }
   for (const [path, value] of Object.entries(expect.values ?? {})) {
-    check(path, stringifyJson(value), atContent, () => {
+    check(path, JSON.stringify(value), atContent, () => {
       const found = find(path);
       if (found.length === 0) return [sameJson(value, []) && !jsonpath.compile(path).singularQuery(), 'nothing there'];
       const several = found.length > 1 || (Array.isArray(value) && !Array.isArray(found[0]) && /\*|\?|\.\./.test(path));
       const actual = several ? found : found[0];
-      return [sameJson(actual, value, sameValue), stringifyJson(actual)];
+      return [sameJson(actual, value, sameValue), JSON.stringify(actual)];
     });
   }
   if (expect.dataSchema !== undefined) {
-    const schema = stringifyJson(expect.dataSchema);
+    const schema = JSON.stringify(expect.dataSchema);
     check('data schema', schema, atContent, () => {
       if (typeof expect.dataSchema === 'string') return [false, 'a file can be named only in a collection'];
       const data = groups.flat().filter((part) => part.data !== undefined);
@@ -141,7 +141,7 @@ export function runChecks({ outcome, json, expect, capture, hangsUp, bounded }: 
     check(`capture ${name}`, `a value at ${path}`, undefined, () => {
       const [value] = find(path);
       captured.set(name, value);
-      return value === undefined ? [false, 'nothing there'] : [true, stringifyJson(value)];
+      return value === undefined ? [false, 'nothing there'] : [true, JSON.stringify(value)];
     });
   }
   return { checks, captured, artifacts: labels };

@@ -1,5 +1,5 @@
 import type { CallRequest } from '../api/calls';
-import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
+import { isJsonObject, type JsonObject } from '../json/json';
 import { readJsonBody } from '../protocol/json-body';
 import type { Header } from '../protocol/wire';
 import { UserError } from '../user-error';
@@ -33,7 +33,7 @@ export function callOfFile(file: RequestFile): CallRequest {
     version: protocol,
     timeoutSeconds: timeout,
     headers: headers && Object.entries(headers),
-    params: stringifyJson(params, 2),
+    params: JSON.stringify(params, null, 2),
     wire: wire && { ...wire, headers: Object.entries(wire.headers) },
   };
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson } from '../json/json';
+import { isJsonObject } from '../json/json';
 
 /** Whether two values are equal, whatever the order of their members. A member that is undefined counts as absent. */
 export function sameJson(a: unknown, b: unknown, sameScalar = sameSpelling): boolean {
@@ -10,5 +10,5 @@ export function sameJson(a: unknown, b: unknown, sameScalar = sameSpelling): boo
 }
 
 function sameSpelling(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && stringifyJson(a) === stringifyJson(b));
+  return a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
 }

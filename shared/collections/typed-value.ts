@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '../json/json';
+import type { Json } from '../json/json';
 import { readJsonBody } from '../protocol/json-body';
 import { textOfValue } from './variables';
 
@@ -10,5 +10,5 @@ export function typedValue(text: string): Json {
 
 /** Text is quoted only where it would be taken for JSON. */
 export function shownValue(value: Json): string {
-  return typedValue(textOfValue(value)) === value ? textOfValue(value) : stringifyJson(value);
+  return typedValue(textOfValue(value)) === value ? textOfValue(value) : JSON.stringify(value);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson, type Json } from '../json/json';
+import { isJsonObject, type Json } from '../json/json';
 import { UserError } from '../user-error';
 
 const NAME = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_.-]{0,99}`;
@@ -57,7 +57,7 @@ export function escapeVariables(text: string): string {
 }
 
 export function textOfValue(value: Json): string {
-  return typeof value === 'string' ? value : stringifyJson(value);
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** A copy with each string replaced. `key` is the name of the member that holds it. */

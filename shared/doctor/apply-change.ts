@@ -1,5 +1,5 @@
 import type { CallRequest } from '../api/calls';
-import { isJsonObject, stringifyJson } from '../json/json';
+import { isJsonObject } from '../json/json';
 import { readJsonBody } from '../protocol/json-body';
 import { convertParams } from '../protocol/read-params';
 import type { Change } from './diagnosis';
@@ -18,5 +18,5 @@ export function applyChange<Request extends CallRequest>(request: Request, chang
 export function inCurrentDialect({ params, operation }: Pick<CallRequest, 'params' | 'operation'>, indent = 2): string {
   const { json } = readJsonBody(params);
   const converted = isJsonObject(json) ? convertParams(json, operation) : undefined;
-  return converted && converted.dialect !== '1.0' ? stringifyJson(converted.params, indent) : params;
+  return converted && converted.dialect !== '1.0' ? JSON.stringify(converted.params, null, indent) : params;
 }

@@ -1,4 +1,3 @@
-import { stringifyJson } from '../json/json';
 import type { Part } from '../protocol/model';
 
 export const NO_PARTS: readonly Part[] = [];
@@ -18,7 +17,7 @@ export function weightOf(part: Part): number {
 }
 
 export function samePart(a: Part, b: Part): boolean {
-  return a.text === b.text && a.raw === b.raw && a.url === b.url && stringifyJson(a.data) === stringifyJson(b.data);
+  return a.text === b.text && a.raw === b.raw && a.url === b.url && JSON.stringify(a.data) === JSON.stringify(b.data);
 }
 
 export function sameParts(a: readonly Part[], b: readonly Part[]): boolean {

@@ -45,10 +45,6 @@ export function parseJson(text: string): Json {
   return JSON.parse(text, (_key, member, { source }) => (typeof member === 'number' ? readNumber(source!) : member));
 }
 
-export function stringifyJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent);
-}
-
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../json/json';
 import { headerFields, isCredentialName, maskFields, urlFields } from './credential-fields';
 import type { SecretField } from './mask-report';
 import type { SecretSet } from './secret-set';
@@ -31,8 +31,12 @@ function maskString(text: string): string {
     );
   try {
     const value = parseJson(text);
-    const masked = stringifyJson(maskValue(value));
-    return masked === stringifyJson(value) ? text : text.includes('\n') ? stringifyJson(parseJson(masked), 2) : masked;
+    const masked = JSON.stringify(maskValue(value));
+    return masked === JSON.stringify(value)
+      ? text
+      : text.includes('\n')
+        ? JSON.stringify(parseJson(masked), null, 2)
+        : masked;
   } catch {
     return text.replace(SECRET_MEMBER_TEXT, (_, name: string, value: string) => name + maskWhole(value));
   }

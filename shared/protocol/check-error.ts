@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson, type Json } from '../json/json';
+import { isJsonObject, type Json } from '../json/json';
 import type { Report } from '../rules/finding';
 import { ERROR_DOMAIN, errorTypeNamed, type ErrorType } from './errors';
 import { errorInfoIn, type ErrorFacts } from './name-error';
@@ -33,7 +33,7 @@ export function checkError(
   if (binding === 'rest' && facts.httpStatus !== undefined && writtenCode !== facts.httpStatus) {
     report(
       'error/status-mapping',
-      `error.code is ${stringifyJson(writtenCode)}; it must repeat the HTTP status, ${facts.httpStatus}.`,
+      `error.code is ${JSON.stringify(writtenCode)}; it must repeat the HTTP status, ${facts.httpStatus}.`,
       '/error/code',
     );
   } else if (type?.isA2a && errorInfoIn(details)) {

@@ -1,6 +1,6 @@
 import { quoted } from '../format';
 import { httpUrl, isLoopbackHost } from '../hosts';
-import { isJsonObject, stringifyJson } from '../json/json';
+import { isJsonObject } from '../json/json';
 import type { Report } from '../rules/finding';
 import type { PushConfig, SendMessageRequest } from './model';
 import type { ReadRequest } from './read-request';
@@ -18,7 +18,7 @@ export function checkRequest(
   const { binding, version, params, requestId, json } = request;
   const root = binding === 'jsonrpc' ? '/params' : '';
   const isFraction =
-    requestId !== undefined && typeof requestId !== 'string' && !/^-?\d+$/.test(stringifyJson(requestId ?? null));
+    requestId !== undefined && typeof requestId !== 'string' && !/^-?\d+$/.test(JSON.stringify(requestId ?? null));
   if (binding === 'jsonrpc' && isJsonObject(json) && (requestId === undefined || requestId === null || isFraction)) {
     report(
       'client/request-id',

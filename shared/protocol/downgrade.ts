@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { toBytes } from '../bytes';
 import { OPERATION_INFO } from './operations';
@@ -126,7 +126,7 @@ function protoMessage({ parts, referenceTaskIds, ...rest }: JsonObject, base64Fi
 }
 
 function idText(id: Json | undefined): string {
-  return typeof id === 'string' ? id : id === undefined || id === null ? '' : stringifyJson(id);
+  return typeof id === 'string' ? id : id === undefined || id === null ? '' : JSON.stringify(id);
 }
 
 function protoParams(operation: Operation, params: JsonObject, base64FileBytes: boolean): JsonObject {

@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '../json/json';
+import type { Json } from '../json/json';
 import { toBytes } from '../bytes';
 import { ERROR_DOMAIN, ERROR_INFO_TYPE, errorTypeNamed, GRPC_STATUSES } from './errors';
 import { encodeProtobuf } from './protobuf/encode-protobuf';
@@ -51,5 +51,5 @@ export function encodeErrorReply(
 }
 
 function jsonReply(status: number, mediaType: string, body: Json): ErrorReply {
-  return { status, headers: [['Content-Type', mediaType]], body: toBytes(stringifyJson(body)) };
+  return { status, headers: [['Content-Type', mediaType]], body: toBytes(JSON.stringify(body)) };
 }

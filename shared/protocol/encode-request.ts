@@ -1,5 +1,5 @@
 import { NO_BYTES, toBytes } from '../bytes';
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { dialectOf } from './dialects';
 import { downgradeParams } from './downgrade';
@@ -83,7 +83,7 @@ function httpRequest(call: Call, method: string, url: string, body: Json | undef
   if (body !== undefined)
     headers.unshift(['Content-Type', (isCurrentRest && call.restMediaType) || 'application/json']);
   headers.push(...serviceHeaders(call));
-  return { method, url, headers, body: body === undefined ? NO_BYTES : toBytes(stringifyJson(body)) };
+  return { method, url, headers, body: body === undefined ? NO_BYTES : toBytes(JSON.stringify(body)) };
 }
 
 function jsonRpcRequest(call: Call): WireRequest {
@@ -138,11 +138,11 @@ function pathSegment(value: Json | undefined, name: string, operation: Operation
   if (value === '.' || value === '..') {
     throw new UserError(`"${value}" cannot be the ${name} on HTTP+JSON, because a URL reads it as a folder.`, 'usage');
   }
-  return escaped(typeof value === 'string' ? value : stringifyJson(value));
+  return escaped(typeof value === 'string' ? value : JSON.stringify(value));
 }
 
 function queryPairs([name, value]: [string, Json | undefined]): string[] {
   if (value === undefined || value === null || value === '') return [];
   const items = Array.isArray(value) ? value : [value];
-  return items.map((item) => `${escaped(name)}=${escaped(typeof item === 'string' ? item : stringifyJson(item))}`);
+  return items.map((item) => `${escaped(name)}=${escaped(typeof item === 'string' ? item : JSON.stringify(item))}`);
 }

@@ -1,6 +1,6 @@
 import { base64Decode } from '@bufbuild/protobuf/wire';
 import { excerpt } from '../format';
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import type { Report } from '../rules/finding';
 import { checkError } from './check-error';
 import { GRPC_STATUSES } from './errors';
@@ -26,7 +26,7 @@ function toCallError(facts: ErrorFacts, { binding, operation }: CallKind): CallE
   if (facts.httpStatus !== undefined) error.httpStatus = facts.httpStatus;
   if (facts.grpcStatus !== undefined) error.grpcStatus = facts.grpcStatus;
   const hasDetails = Array.isArray(facts.details) ? facts.details.length > 0 : (facts.details ?? null) !== null;
-  if (hasDetails) error.details = stringifyJson(facts.details);
+  if (hasDetails) error.details = JSON.stringify(facts.details);
   return error;
 }
 
@@ -38,7 +38,7 @@ function factsOf(body: JsonObject, httpStatus: number | undefined, binding: Bind
   return {
     message:
       texts.find((text): text is string => typeof text === 'string' && text !== '') ??
-      excerpt(stringifyJson(body.error ?? body)),
+      excerpt(JSON.stringify(body.error ?? body)),
     code: isHttpCode ? undefined : code,
     httpStatus: httpStatus ?? (isHttpCode ? code : undefined),
     grpcStatus: GRPC_STATUSES.find((name) => name === error.status),

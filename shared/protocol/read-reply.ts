@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../json/json';
+import { isJsonObject, type Json, type JsonObject } from '../json/json';
 import type { Report, RuleId } from '../rules/finding';
 import { toBytes } from '../bytes';
 import { checkDoubleEncoding, checkFilesArrived, checkFilesRefused, checkOutputModes } from './check-parts';
@@ -101,7 +101,7 @@ export function createReplyReader(call: ReplyContext, report: Report): ReplyRead
     }
     // A server that refuses a request before reading it cannot know the id.
     if (id === requestId || requestId === undefined || (hasError && id === null)) return;
-    if (id !== undefined && stringifyJson(id) === stringifyJson(requestId)) return;
+    if (id !== undefined && JSON.stringify(id) === JSON.stringify(requestId)) return;
     const found = typeof id === typeof requestId ? 'another one' : described(id);
     report(
       'jsonrpc/id-mismatch',

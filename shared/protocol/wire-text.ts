@@ -1,6 +1,6 @@
 import type { WireText } from '../api/calls';
 import { toBytes, toText } from '../bytes';
-import { isJsonObject, stringifyJson } from '../json/json';
+import { isJsonObject } from '../json/json';
 import { UserError } from '../user-error';
 import { dialectOf } from './dialects';
 import { readJsonBody } from './json-body';
@@ -27,7 +27,7 @@ export function wireToText(request: WireRequest, binding: Binding): WireText {
   if (binding !== 'grpc') return { ...request, body: toText(request.body) };
   const { json, fault } = readProtobuf(request.body, grpcRequestShape(request.url));
   if (fault) throw new UserError(`The request ${fault}.`);
-  return { ...request, body: stringifyJson(json) };
+  return { ...request, body: JSON.stringify(json) };
 }
 
 export function textToWire(text: WireText, binding: Binding): WireRequest {

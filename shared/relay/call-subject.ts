@@ -1,5 +1,4 @@
 import type { Call } from '../fold/exchange';
-import { stringifyJson } from '../json/json';
 import type { Message } from '../protocol/model';
 
 /** What a request is about, whichever operation it is. */
@@ -28,6 +27,6 @@ export function subjectOf(call: Pick<Call, 'params' | 'operation'>): Subject {
   return {
     taskId: text(message.taskId),
     contextId: text(message.contextId),
-    content: stringifyJson(said).slice(0, MAX_CONTENT),
+    content: JSON.stringify(said).slice(0, MAX_CONTENT),
   };
 }

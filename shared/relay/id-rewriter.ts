@@ -1,5 +1,5 @@
 import { concatBytes, NO_BYTES, toBytes, toText } from '../bytes';
-import { stringifyJson, type Json } from '../json/json';
+import type { Json } from '../json/json';
 import { readJsonBody } from '../protocol/json-body';
 
 const [LF, CR, QUOTE, COMMA, COLON, BACKSLASH] = [0x0a, 0x0d, 0x22, 0x2c, 0x3a, 0x5c];
@@ -32,8 +32,8 @@ export class IdRewriter {
   private held: Uint8Array[] | undefined;
 
   constructor(recorded: Json, asked: Json) {
-    this.recorded = stringifyJson(recorded);
-    this.asked = stringifyJson(asked);
+    this.recorded = JSON.stringify(recorded);
+    this.asked = JSON.stringify(asked);
   }
 
   feed(chunk: Uint8Array): Uint8Array {
@@ -106,7 +106,7 @@ export class IdRewriter {
     const text = toText(written);
     let replacement = this.replacements.get(text);
     if (!replacement) {
-      const id = stringifyJson(readJsonBody(text).json);
+      const id = JSON.stringify(readJsonBody(text).json);
       // A wrong id that happens to be the new client's must stay wrong.
       const swapped = id === this.recorded ? this.asked : id === this.asked ? this.recorded : undefined;
       if (swapped === undefined || (id === 'null' && id !== this.recorded)) return written;

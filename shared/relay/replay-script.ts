@@ -1,6 +1,5 @@
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
-import { stringifyJson } from '../json/json';
 import { isStopped } from '../protocol/states';
 import { headerValue, type Operation } from '../protocol/wire';
 import { summarize } from '../views/summary';
@@ -72,7 +71,7 @@ export function scriptOf(fold: Fold): ReplayScript {
         asked: subjectOf(call),
         taskId: task?.id,
         contextId: task?.contextId ?? message?.contextId,
-        requestId: requestId === undefined ? undefined : stringifyJson(requestId),
+        requestId: requestId === undefined ? undefined : JSON.stringify(requestId),
         leftOpen: wasLeftOpen(exchange),
         pushes: pushes.get(request.registers) ?? [],
       },

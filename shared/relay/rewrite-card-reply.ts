@@ -1,5 +1,5 @@
 import { toBytes } from '../bytes';
-import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
+import { isJsonObject, type JsonObject } from '../json/json';
 import { dialectOf } from '../protocol/dialects';
 import { readJsonBody } from '../protocol/json-body';
 import { readProtobuf } from '../protocol/protobuf/decode-protobuf';
@@ -21,7 +21,7 @@ export function rewriteCardReply(
   const card = call?.binding === 'jsonrpc' && isJsonObject(json) ? json.result : json;
   if (!isJsonObject(card)) return reply;
   change(card);
-  if (!shape) return toBytes(stringifyJson(json));
+  if (!shape) return toBytes(JSON.stringify(json));
   const known = Object.entries(card).filter(([name, value]) => value !== undefined && shape.byName.has(name));
   try {
     return encodeProtobuf(Object.fromEntries(known), shape);

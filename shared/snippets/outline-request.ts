@@ -1,5 +1,4 @@
 import type { CallPreview, CallRequest } from '../api/calls';
-import { stringifyJson } from '../json/json';
 import { headerFields, isCredentialName, urlFields } from '../masking/credential-fields';
 import { SHORTEST_PATTERN } from '../masking/pattern-index';
 import { readJsonBody } from '../protocol/json-body';
@@ -129,7 +128,7 @@ export function outlineRequest(request: CallRequest, preview: CallPreview): Outl
   }
   // A hand-edited request keeps its exact bytes.
   const json = request.wire ? undefined : readJsonBody(wire.body).json;
-  const body = json === undefined ? wire.body : stringifyJson(json, 2);
+  const body = json === undefined ? wire.body : JSON.stringify(json, null, 2);
   return {
     method: wire.method,
     url,

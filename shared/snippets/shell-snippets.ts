@@ -1,5 +1,5 @@
 import type { CallPreview, CallRequest } from '../api/calls';
-import { isJsonObject, stringifyJson } from '../json/json';
+import { isJsonObject } from '../json/json';
 import { readJsonBody } from '../protocol/json-body';
 import { GRPC_SERVICES } from '../protocol/operations';
 import { UserError } from '../user-error';
@@ -102,7 +102,7 @@ function paramsText({ params, operation, follow }: CallRequest): string {
   if (operation === 'SendMessage' && (follow === 'poll' || follow === 'push')) {
     json.configuration = { ...(isJsonObject(json.configuration) && json.configuration), returnImmediately: true };
   }
-  return stringifyJson(json, 2);
+  return JSON.stringify(json, null, 2);
 }
 
 function authOptions(auth: NonNullable<CallRequest['auth']>, variables: Variables): Line {

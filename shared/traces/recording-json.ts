@@ -1,5 +1,5 @@
 import type { Fold } from '../fold/fold';
-import { parseJson, stringifyJson, type JsonObject } from '../json/json';
+import { parseJson, type JsonObject } from '../json/json';
 import { outcomeJson } from '../views/outcome';
 import { requestGroupsOf } from './select-exchanges';
 
@@ -8,7 +8,7 @@ export function recordingJson(fold: Fold): string {
   const groups = requestGroupsOf(fold);
   if (groups.length <= 1) return outcomeJson(fold, 0);
   const last = parseJson(outcomeJson(fold, groups.at(-1)!.first.index)) as JsonObject;
-  return stringifyJson({
+  return JSON.stringify({
     task: fold.task?.at(Infinity),
     ...last,
     tasks: [...fold.tasks.values()].map((task) => task.at(Infinity)),

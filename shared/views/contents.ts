@@ -4,7 +4,6 @@ import { EventStream } from '../fold/event-stream';
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
 import type { Run, TimelineEvent } from '../fold/timeline';
-import { stringifyJson } from '../json/json';
 import type { Part } from '../protocol/model';
 import { replyJson } from '../protocol/read-reply';
 import { readRequest } from '../protocol/read-request';
@@ -153,7 +152,7 @@ export class Contents {
     let latest = index;
     while (latest >= 0 && !events[latest]!.task) latest--;
     const task = events[latest]?.task;
-    return task && stringifyJson(task.at(index));
+    return task && JSON.stringify(task.at(index));
   }
 
   private jsonText(event: TimelineEvent): string | undefined {
@@ -162,11 +161,11 @@ export class Contents {
     if (event.index === exchange.event) {
       const body = this.requestBody(exchange);
       if (!call || (call.binding !== 'grpc' && body.length > 0)) return toText(body);
-      return stringifyJson(readRequest({ ...request, body }, call, () => {})?.json ?? call.params);
+      return JSON.stringify(readRequest({ ...request, body }, call, () => {})?.json ?? call.params);
     }
-    if (end === start || kind === 'heartbeat') return event.error && stringifyJson(event.error);
+    if (end === start || kind === 'heartbeat') return event.error && JSON.stringify(event.error);
     const bytes = this.responseBody(exchange, start, end);
-    if (call?.binding === 'grpc') return stringifyJson(replyJson(call, bytes));
+    if (call?.binding === 'grpc') return JSON.stringify(replyJson(call, bytes));
     return exchange.streaming ? dataOf(bytes) : toText(bytes);
   }
 }

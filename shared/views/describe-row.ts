@@ -3,7 +3,7 @@ import type { Exchange } from '../fold/exchange';
 import { weightOf } from '../fold/parts';
 import type { Run, TimelineEvent } from '../fold/timeline';
 import { excerpt, formatBytes, formatCount, formatDuration } from '../format';
-import { isJsonObject, stringifyJson, type JsonObject } from '../json/json';
+import { isJsonObject, type JsonObject } from '../json/json';
 import type { Part } from '../protocol/model';
 import { isStopped } from '../protocol/states';
 import { headerValue } from '../protocol/wire';
@@ -180,7 +180,7 @@ function sizeOf(events: TimelineEvent[], run: Run | undefined): number {
   if (run && events.length > 1) runSizes.set(run, counted);
   while (counted.events < events.length) {
     for (const part of events[counted.events++]!.parts) {
-      const text = part.text ?? (part.data === undefined ? undefined : stringifyJson(part.data));
+      const text = part.text ?? (part.data === undefined ? undefined : JSON.stringify(part.data));
       if (text === undefined) counted.size += weightOf(part);
       else counted.size += NOT_ASCII.test(text) ? toBytes(text).length : text.length;
     }

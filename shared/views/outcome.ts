@@ -1,6 +1,6 @@
 import type { Exchange } from '../fold/exchange';
 import type { Fold } from '../fold/fold';
-import { parseJson, stringifyJson } from '../json/json';
+import { parseJson } from '../json/json';
 import { isStopped } from '../protocol/states';
 import type { Outcome } from '../recording/views';
 import type { Finding } from '../rules/finding';
@@ -42,7 +42,7 @@ export function outcomeOf(fold: Fold, firstExchange: number): Outcome {
 export function outcomeJson(fold: Fold, firstExchange: number): string {
   const { task, first } = callsFrom(fold, firstExchange);
   const { error, findings } = outcomeOf(fold, firstExchange);
-  return stringifyJson({
+  return JSON.stringify({
     task: task?.at(Infinity),
     message: first?.message,
     result: first?.result,

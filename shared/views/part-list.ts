@@ -1,5 +1,4 @@
 import { concatBytes, toBytes } from '../bytes';
-import { stringifyJson } from '../json/json';
 import type { Part } from '../protocol/model';
 import { essenceOf } from '../protocol/wire';
 import type { Content } from '../recording/views';
@@ -59,7 +58,7 @@ export class PartList {
       if (!bytes) content.problem = 'The inline bytes are not valid base64.';
       append(content, bytes ?? toBytes(part.raw));
     } else if (typeof part.url === 'string') this.start('url', part).url = part.url;
-    else if (part.data !== undefined) append(this.start('data', part), toBytes(stringifyJson(part.data)));
+    else if (part.data !== undefined) append(this.start('data', part), toBytes(JSON.stringify(part.data)));
   }
 
   private start(kind: Content['kind'], { mediaType, filename }: Part): Joined {

@@ -1,5 +1,5 @@
 import type { CallRequest } from '../api/calls';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../json/json';
+import { isJsonObject, parseJson, type JsonObject } from '../json/json';
 import { extensionsIn } from '../protocol/extensions-in';
 import type { Binding, Operation, Version } from '../protocol/wire';
 import { wireToText } from '../protocol/wire-text';
@@ -32,7 +32,7 @@ export function recordedRequest({ fold, contents }: RecordingViews, index: numbe
       version: call.version,
       operation: call.operation,
       tenant: call.tenant,
-      params: stringifyJson(call.written ?? call.params),
+      params: JSON.stringify(call.written ?? call.params),
     },
   };
 }
@@ -43,7 +43,7 @@ export function requestFrom({ agent, head, body, call }: RecordedRequest, kept?:
   const { binding, version, tenant, operation = 'SendMessage' } = call;
   const { tenant: _tenant, ...params } = parseJson(call.params) as JsonObject;
   if (head.registers) removeWebhook(params);
-  const recorded = { agent, binding, version, operation, params: stringifyJson(params, 2) };
+  const recorded = { agent, binding, version, operation, params: JSON.stringify(params, null, 2) };
   if (kept) return { ...recorded, ...kept };
 
   const headers = head.headers.filter(([name, value]) => !DERIVED_HEADER.test(name) && !value.includes('***'));

@@ -1,6 +1,5 @@
 import type { RowFilter } from '../api/recordings';
 import type { Run, Timeline, TimelineEvent } from '../fold/timeline';
-import { stringifyJson } from '../json/json';
 import type { Row, RowPage } from '../recording/views';
 import { countUpTo } from '../sorted';
 import { describeRow } from './describe-row';
@@ -137,6 +136,6 @@ function wordsOf({ label, title, detail, state, finding }: Row): string {
 
 function searchableText({ parts }: TimelineEvent): string {
   let text = '';
-  for (const part of parts) text += part.text ?? part.url ?? (part.data === undefined ? '' : stringifyJson(part.data));
+  for (const part of parts) text += part.text ?? part.url ?? (part.data === undefined ? '' : JSON.stringify(part.data));
   return text.toLowerCase();
 }

@@ -2,7 +2,6 @@ import type { ArtifactVersion } from '../fold/artifact-record';
 import type { Fold } from '../fold/fold';
 import { textOf } from '../fold/parts';
 import type { TimelineEvent } from '../fold/timeline';
-import { stringifyJson } from '../json/json';
 import { isStopped } from '../protocol/states';
 import type { Row } from '../recording/views';
 import { describeRow } from './describe-row';
@@ -36,7 +35,7 @@ export function transcriptOf(fold: Fold, fromEvent: number): { entries: Transcri
 
 function wordsOf(event: TimelineEvent): string {
   const { kind, parts, mark, artifact, exchange, run } = event;
-  if (kind === 'result') return stringifyJson(exchange.result, 2);
+  if (kind === 'result') return JSON.stringify(exchange.result, null, 2);
   if (event.stray)
     return `${event.stray.slice(0, MOST_STRAY).trimEnd()}${event.stray.length > MOST_STRAY ? '…' : ''}\n`;
   if (mark || kind === 'request' || (kind === 'task' && run?.events[0] !== event)) return '';
@@ -47,7 +46,7 @@ function wordsOf(event: TimelineEvent): string {
 
 function readable(parts: TimelineEvent['parts']): string {
   if (parts.every((part) => part.data === undefined && part.url === undefined)) return textOf(parts);
-  return parts.map((part) => part.text ?? `${part.url ?? stringifyJson(part.data, 2) ?? ''}\n`).join('');
+  return parts.map((part) => part.text ?? `${part.url ?? JSON.stringify(part.data, null, 2) ?? ''}\n`).join('');
 }
 
 /** What a snapshot brings that no chunk has shown. */

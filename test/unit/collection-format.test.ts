@@ -14,7 +14,6 @@ import { formOf, variablesProblem, withForm } from '../../shared/collections/set
 import { shellWords } from '../../shared/collections/shell-words';
 import { escapeVariables, Filler, type Scope } from '../../shared/collections/variables';
 import { patchYaml, writeYaml } from '../../shared/collections/write-yaml';
-import { stringifyJson } from '../../shared/json/json';
 import { maskStored } from '../../shared/masking/mask-stored';
 import { SecretSet } from '../../shared/masking/secret-set';
 import { junitXml } from '../../shared/reports/junit';
@@ -39,7 +38,7 @@ describe('reading', () => {
 
   test('keeps the digits of numbers', () => {
     const { json } = readYaml('a: [9007199254740993, 12.50, 01234, 7]', 'a.yml');
-    expect(stringifyJson(json)).toBe('{"a":[9007199254740993,12.50,"01234",7]}');
+    expect(JSON.stringify(json)).toBe('{"a":[9007199254740993,12.50,"01234",7]}');
     expect(writeYaml(json)).toBe('a:\n  - 9007199254740993\n  - 12.50\n  - "01234"\n  - 7\n');
   });
 
@@ -113,7 +112,7 @@ notes: a long line that was
     await fc.assert(
       fc.property(object, object, (before, after) => {
         const text = patchYaml(`# kept\n\n${writeYaml(before)}`, '', before, after);
-        expect(JSON.parse(stringifyJson(readYaml(text, '').json))).toEqual(after);
+        expect(JSON.parse(JSON.stringify(readYaml(text, '').json))).toEqual(after);
         expect(text).toContain('# kept');
       }),
       SEEDED,

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toBytes, toText } from '../../shared/bytes';
 import { EventStream } from '../../shared/fold/event-stream';
-import { parseJson, stringifyJson } from '../../shared/json/json';
+import { parseJson } from '../../shared/json/json';
 import type { Frame } from '../../shared/recording/frame';
 import { packSegment, unpackSegment } from '../../shared/recording/segment';
 
@@ -89,10 +89,10 @@ test('numbers keep their spelling, and text that looks like one stays text', asy
   await fc.assert(
     fc.property(fc.array(number, { minLength: 1 }), (numbers) => {
       const text = `{"list":[${numbers}],"one":{"n":${numbers[0]}},"text":":${numbers[0]},"}`;
-      expect(stringifyJson(parseJson(text))).toBe(text);
+      expect(JSON.stringify(parseJson(text))).toBe(text);
     }),
     SEEDED,
   );
   const odd = '{"__proto__":{"n":1.0},"isLosslessNumber":true,"m":2.50}';
-  expect(stringifyJson(parseJson(odd))).toBe(odd);
+  expect(JSON.stringify(parseJson(odd))).toBe(odd);
 });

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { stringifyJson } from '../../shared/json/json';
 import { encodeErrorReply } from '../../shared/protocol/encode-error-reply';
 import { ERROR_TYPES } from '../../shared/protocol/errors';
 import { readPush, replyJson, type ReplyContext } from '../../shared/protocol/read-reply';
@@ -58,7 +57,7 @@ describe('reading', () => {
 
   test('numbers stay as they were sent', () => {
     const body = JSON.stringify(chunk({ data: 'N' })).replace('"N"', '[9007199254740993,1.50]');
-    expect(stringifyJson(read(body).reply.payload)).toBe(body);
+    expect(JSON.stringify(read(body).reply.payload)).toBe(body);
   });
 
   test("0.3's final flag is handed on", () => {

@@ -1,6 +1,6 @@
 import type { CallRequest } from '../../../shared/api/calls';
 import type { Agent } from '../../../shared/card/agent';
-import { stringifyJson, type JsonObject } from '../../../shared/json/json';
+import type { JsonObject } from '../../../shared/json/json';
 import { sendsMessage, type Operation } from '../../../shared/protocol/wire';
 
 /** A request being written. `params` is the one source of truth for the form and the JSON view. */
@@ -14,7 +14,7 @@ export interface Draft extends Omit<CallRequest, 'recordingId'> {
 export type Mode = 'wait' | 'none' | 'stream' | 'poll' | 'push' | 'stream-push';
 
 export function formatParams(params: JsonObject): string {
-  return stringifyJson(params, 2);
+  return JSON.stringify(params, null, 2);
 }
 
 export function messageParams(text: string): string {

@@ -1,11 +1,4 @@
-import {
-  isJsonObject,
-  JSON_NUMBER,
-  parseJson,
-  stringifyJson,
-  type Json,
-  type JsonObject,
-} from '../../../shared/json/json';
+import { isJsonObject, JSON_NUMBER, parseJson, type Json, type JsonObject } from '../../../shared/json/json';
 import { readJsonBody } from '../../../shared/protocol/json-body';
 import { sendsMessage, type Operation } from '../../../shared/protocol/wire';
 import { UserError } from '../../../shared/user-error';
@@ -41,7 +34,7 @@ export function withParam<T extends Pick<Draft, 'params'>>(draft: T, path: Path,
 /** What a text field shows for a value, whatever its type. */
 export function textOf(value: Json | undefined): string {
   if (value === undefined) return '';
-  return typeof value === 'string' ? value : stringifyJson(value);
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** A number keeps its digits. Anything else stays a string: it may be a variable, or wrong on purpose. */

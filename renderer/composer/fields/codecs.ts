@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '../../../shared/json/json';
+import type { Json } from '../../../shared/json/json';
 import { jsonOrUnfinished, numberOrText, readJsonProblem, textOf, unfinishedText } from '../draft/params';
 
 /** How a text box shows a value and reads it back. An empty box leaves the member out. */
@@ -27,7 +27,7 @@ export const CODECS = {
   },
   json: {
     multiline: true,
-    format: (value) => unfinishedText(value) ?? (value === undefined ? '' : stringifyJson(value, 2)),
+    format: (value) => unfinishedText(value) ?? (value === undefined ? '' : JSON.stringify(value, null, 2)),
     parse: (text) => (text.trim() ? jsonOrUnfinished(text) : undefined),
     problem: (text) => (text.trim() ? readJsonProblem(text) : undefined),
   },

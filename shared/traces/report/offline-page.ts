@@ -3,7 +3,6 @@ import type { Exchange } from '../../fold/exchange';
 import type { Run } from '../../fold/timeline';
 import { formatBytes, formatCount, formatDuration } from '../../format';
 import { inert } from '../../inert';
-import { stringifyJson } from '../../json/json';
 import { readJsonBody } from '../../protocol/json-body';
 import { essenceOf, type Header } from '../../protocol/wire';
 import type { Content } from '../../recording/views';
@@ -152,7 +151,7 @@ class Section {
 
   private json(text: string): string {
     const { json } = readJsonBody(text);
-    return this.block(json === undefined ? text : stringifyJson(json, 2));
+    return this.block(json === undefined ? text : JSON.stringify(json, null, 2));
   }
 
   private block(text: string): string {

@@ -1,5 +1,5 @@
 import { excerpt } from '../../format';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../json/json';
+import { isJsonObject, parseJson, type JsonObject } from '../../json/json';
 import { headerFields } from '../../masking/credential-fields';
 import type { Header } from '../../protocol/wire';
 import { wireToText } from '../../protocol/wire-text';
@@ -46,7 +46,7 @@ export function commandFor(views: RecordingViews, { first }: RequestGroup): { te
 function editedParams(text: string, cut: boolean): string {
   const params = parseJson(text) as { message?: JsonObject };
   if (isJsonObject(params.message)) delete params.message.messageId;
-  return stringifyJson(cut ? shortened(params) : params);
+  return JSON.stringify(cut ? shortened(params) : params);
 }
 
 function shortened(value: unknown): unknown {
