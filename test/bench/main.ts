@@ -1,4 +1,4 @@
-// `npm run bench [-- SUITE…]` prints the table in docs/performance.md. Each file in suites/ exports `run`.
+// `npm run bench [-- SUITE…]` prints the figures in docs/performance.md. Each file in suites/ exports `run`.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, parse } from 'node:path';
