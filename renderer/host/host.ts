@@ -14,8 +14,14 @@ export const host: Host = {
   on: (event, listener) => connection.on(event, listener),
   pickFiles: ({ accept = '', multiple = false } = {}) =>
     new Promise((resolve) => {
-      const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple });
-      for (const event of ['change', 'cancel']) input.addEventListener(event, () => resolve([...(input.files ?? [])]));
+      const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple, hidden: true });
+      const finish = (): void => {
+        input.remove();
+        resolve([...(input.files ?? [])]);
+      };
+      for (const event of ['change', 'cancel']) input.addEventListener(event, finish);
+      // Outside the document, it could be collected as garbage while its dialog is open.
+      document.body.append(input);
       input.click();
     }),
 };
