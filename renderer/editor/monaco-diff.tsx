@@ -16,12 +16,15 @@ export default function MonacoDiff({ before, after, label, language = 'json' }: 
       renderGutterMenu: false,
     });
     const models = { original: createModel(before, language), modified: createModel(after, language) };
-    editor.setModel(models);
+    // Disposing of the editor would leave a comparison under way, which then throws. Disposing of this ends it.
+    const comparison = editor.createViewModel(models);
+    editor.setModel(comparison);
     // Monaco drops labels that are given at creation.
     const labels = { originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` };
     editor.updateOptions({ ...labels, readOnly: true });
     return () => {
       editor.dispose();
+      comparison.dispose();
       models.original.dispose();
       models.modified.dispose();
     };
