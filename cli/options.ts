@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { CallRequest } from '../shared/api/calls';
-import { BINDINGS, VERSIONS, type Binding, type Header, type Version } from '../shared/protocol/wire';
+import { BINDINGS, isHeaderName, VERSIONS, type Binding, type Header, type Version } from '../shared/protocol/wire';
 import { UserError } from '../shared/user-error';
 
 export const AGENT_HELP = 'a base URL, a card URL or a card file';
@@ -67,8 +67,9 @@ function parseSeconds(text: string): number {
 }
 
 function parseHeader(text: string): Header {
-  const [, name, value] = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:(.*)$/.exec(text) ?? [];
+  const [, written = '', value] = /^([^:]*):(.*)$/.exec(text) ?? [];
+  const name = written.trim();
   // Commander's own error would repeat the argument, and any token in it.
-  if (name === undefined) throw new UserError(`Write each -H on one line, as 'Name: value'.`, 'usage');
+  if (!isHeaderName(name)) throw new UserError(`Write each -H on one line, as 'Name: value'.`, 'usage');
   return [name, value!.trim()];
 }

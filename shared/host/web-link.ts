@@ -1,8 +1,9 @@
+import { httpUrl } from '../hosts';
 import { UserError } from '../user-error';
 
 /** Any other scheme could start a program or run a script. */
 export function webLink(url: string): string {
-  const parsed = URL.parse(url);
-  if (parsed?.protocol === 'http:' || parsed?.protocol === 'https:') return parsed.href;
+  const parsed = httpUrl(url);
+  if (parsed) return parsed.href;
   throw new UserError('Only http and https links can be opened.');
 }
